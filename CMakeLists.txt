@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(cltutor VERSION 0.1.0 LANGUAGES CXX)
+
+option(CLTUTOR_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# The program finds its parts in ../lib/cltutor.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CLTUTOR_PARTS "${PROJECT_BINARY_DIR}/lib/cltutor")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CLTUTOR_PARTS}")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CLTUTOR_PARTS}")
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${CLTUTOR_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+enable_testing()
+add_subdirectory(grader)

@@ -1,0 +1,32 @@
+# Everything comes from the system's packages; scripts/setup installs them.
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Catch2 REQUIRED)
+find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+
+# These three are used as headers only.
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+find_path(TOMLPP_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Oclgrind is optional. Its plugin must be built against the very LLVM that Oclgrind links.
+find_library(OCLGRIND_LIBRARY oclgrind)
+find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+find_path(OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
+set(CLTUTOR_SIMULATOR "")
+if(OCLGRIND_LIBRARY AND OCLGRIND_DRIVER AND OCLGRIND_INCLUDE_DIR)
+  execute_process(COMMAND ldd "${OCLGRIND_LIBRARY}" OUTPUT_VARIABLE oclgrind_needs)
+  if(oclgrind_needs MATCHES "libLLVM[-.so]*([0-9]+)[^ ]* => ([^ ]+)")
+    set(OCLGRIND_LLVM_LIBRARY "${CMAKE_MATCH_2}")
+    find_path(OCLGRIND_LLVM_INCLUDE_DIR llvm/IR/Instructions.h
+              HINTS /usr/lib/llvm-${CMAKE_MATCH_1}/include)
+  endif()
+  if(OCLGRIND_LLVM_INCLUDE_DIR)
+    set(CLTUTOR_SIMULATOR "${OCLGRIND_DRIVER}")
+  endif()
+endif()
+if(NOT CLTUTOR_SIMULATOR)
+  message(STATUS "Oclgrind or its LLVM headers are missing: `safety` and `traffic` will be skipped")
+endif()

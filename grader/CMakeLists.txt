@@ -1,0 +1,87 @@
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}" include)
+include_directories(SYSTEM ${OpenCL_INCLUDE_DIRS} "${CLHPP_INCLUDE_DIR}" "${CLI11_INCLUDE_DIR}"
+                    "${TOMLPP_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
+
+# The sources in some folders, without the tests that lie beside them.
+function(sources_in result)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  list(FILTER files EXCLUDE REGEX "_test\\.cpp$")
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+sources_in(base_sources support protocol)
+add_library(cltutor_base STATIC ${base_sources})
+target_link_libraries(cltutor_base PUBLIC fmt::fmt Threads::Threads
+                      PRIVATE nlohmann_json::nlohmann_json)
+target_precompile_headers(cltutor_base PRIVATE support/standard_library.hpp)
+
+function(uses_base target)
+  target_link_libraries(${target} PRIVATE cltutor_base)
+  target_precompile_headers(${target} REUSE_FROM cltutor_base)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)  # The header was compiled with -fPIC, and does not fit -fPIE.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE -fPIC)
+  endif()
+endfunction()
+
+# What runs in the student's process: the tracer, and the loop that calls the student's function.
+sources_in(child_sources tracer runner)
+add_library(cltutor_child SHARED ${child_sources})
+target_link_libraries(cltutor_child PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# Inline functions must not be replaced by the student's unoptimised or sanitised copies.
+target_link_options(cltutor_child PRIVATE LINKER:-Bsymbolic-functions)
+uses_base(cltutor_child)
+
+if(CLTUTOR_SIMULATOR)
+  sources_in(plugin_sources plugin)
+  add_library(cltutor_plugin MODULE ${plugin_sources})
+  target_include_directories(cltutor_plugin SYSTEM PRIVATE "${OCLGRIND_INCLUDE_DIR}"
+                             "${OCLGRIND_LLVM_INCLUDE_DIR}")
+  target_compile_options(cltutor_plugin PRIVATE -fno-rtti -O2)
+  target_link_libraries(cltutor_plugin PRIVATE cltutor_child fmt::fmt "${OCLGRIND_LIBRARY}"
+                        "${OCLGRIND_LLVM_LIBRARY}")
+  target_link_options(cltutor_plugin PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+  target_precompile_headers(cltutor_plugin PRIVATE support/standard_library.hpp plugin/oclgrind.hpp)
+endif()
+
+add_library(cltutor_catch OBJECT catch/run_catch.cpp)
+target_link_libraries(cltutor_catch PUBLIC Catch2::Catch2)
+target_compile_options(cltutor_catch PRIVATE -O0)  # A third of the build time, and never hot.
+
+# What an exercise's check.cpp is linked with.
+sources_in(checker_sources checker)
+add_library(cltutor_checker STATIC ${checker_sources})
+target_link_libraries(cltutor_checker PRIVATE cltutor_catch)
+uses_base(cltutor_checker)
+
+add_executable(cltutor-probe probe/main.cpp)
+target_link_libraries(cltutor-probe PRIVATE cltutor_child OpenCL::OpenCL)
+set_target_properties(cltutor-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CLTUTOR_PARTS}")
+
+# The grader compiles checks and submissions at run time, with the same compiler and libraries.
+get_target_property(runtime_include_folders Catch2::Catch2 INTERFACE_INCLUDE_DIRECTORIES)
+list(APPEND runtime_include_folders ${OpenCL_INCLUDE_DIRS} "${CLHPP_INCLUDE_DIR}")
+list(REMOVE_DUPLICATES runtime_include_folders)
+set(checker_libraries "$<TARGET_LINKER_FILE:fmt::fmt>")
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  list(APPEND checker_libraries "$<TARGET_LINKER_FILE:Catch2::Catch2>")
+endif()
+configure_file(build/kit_config.hpp.in kit_config.hpp.in @ONLY)
+file(GENERATE OUTPUT kit_config.hpp INPUT "${CMAKE_CURRENT_BINARY_DIR}/kit_config.hpp.in")
+
+sources_in(grader_sources course build run judge report check verify)
+add_library(cltutor_grader STATIC ${grader_sources})
+target_include_directories(cltutor_grader PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(cltutor_grader PRIVATE nlohmann_json::nlohmann_json)
+uses_base(cltutor_grader)
+
+sources_in(cli_sources cli)
+add_executable(cltutor ${cli_sources})
+target_link_libraries(cltutor PRIVATE cltutor_grader)
+uses_base(cltutor)
+add_dependencies(cltutor cltutor-probe cltutor_checker)
+if(CLTUTOR_SIMULATOR)
+  add_dependencies(cltutor cltutor_plugin)
+endif()

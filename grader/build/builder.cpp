@@ -1,0 +1,140 @@
+#include "build/builder.hpp"
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Host code only enqueues work, so optimising it would just make the student wait.
+// The assertions turn an index past the end of a span or vector into a crash at that line.
+const Words host_flags{"-O0", "-g1", "-D_GLIBCXX_ASSERTIONS", "-w"};
+
+Words flags_for(Builder::Flavour flavour) {
+  if (flavour == Builder::Flavour::debug) return {"-g"};
+  if (flavour == Builder::Flavour::plain) return {};
+  return {"-fsanitize=address,undefined", "-fno-sanitize-recover=all"};
+}
+
+std::string stamp(const fs::path& file) {
+  std::error_code missing;
+  return fmt::format("{} {} {}\n", file.string(), fs::file_size(file, missing),
+                     fs::last_write_time(file, missing).time_since_epoch().count());
+}
+
+std::string declaration_of(const Exercise& exercise) {
+  return fmt::format("#include <cltutor/lab.hpp>\n#line 1 \"the task\"\n{};\n", exercise.function);
+}
+
+std::string driver_source(const Exercise& exercise) {
+  const fs::path own = exercise.folder / "driver.cpp";
+  const std::string call =
+      fs::exists(own) ? "#line 1 \"driver.cpp\"\n" + read_source(own)
+                      : fmt::format("#include <cltutor/driver.hpp>\n"
+                                    "void cltutor::driver::call_student(Invocation& invocation) {{\n"
+                                    "  invocation.pass_to(::{});\n}}\n",
+                                    exercise.function_name());
+  return declaration_of(exercise) + call +
+         "\nint main() { cltutor::driver::serve(cltutor::driver::call_student); }\n";
+}
+
+}  // namespace
+
+Builder::Builder(Kit kit) : kit_(std::move(kit)), cache_(kit_.cache) {
+  toolchain_ = stamp(kit_.compiler) + stamp(kit_.opencl_library) + kit_.parts.string() +
+               join(host_flags, " ") + join(kit_.include_flags, " ");
+  for (const char* const header : {"lab.hpp", "driver.hpp", "check.hpp", "catch.hpp"}) {
+    toolchain_ += read_file(kit_.headers() / "cltutor" / header);
+  }
+}
+
+ToolResult Builder::compile(const fs::path& folder, const std::vector<Words>& parts) const {
+  Command command{.words = {kit_.compiler, "-std=c++20", "-fdiagnostics-color=never", "-pipe",
+                            "-pthread", "-fdebug-prefix-map=" + folder.string() + "=."},
+                  .environment = {{"LC_ALL", "C"}, {"PWD", folder}, {"TMPDIR", folder}},
+                  .folder = folder};
+  command.words.insert(command.words.end(), kit_.include_flags.begin(), kit_.include_flags.end());
+  for (const Words& part : parts) command.words.insert(command.words.end(), part.begin(), part.end());
+  ToolResult result = run_tool(command, {.seconds = 60, .output_bytes = 8 * mebibyte});
+  if (contains(result.output, "No space left on device")) {
+    throw Error("the disk that holds {} is full; free some room", kit_.cache.string());
+  }
+  return result;
+}
+
+void Builder::compile_own(const fs::path& folder, const std::vector<Words>& parts) const {
+  const ToolResult result = compile(folder, parts);
+  if (result.succeeded()) return;
+  throw Error("the course's own code does not compile; this is not about your answer. "
+              "`cltutor doctor` looks for missing parts.\n{}",
+              excerpt(result.output, 20));
+}
+
+fs::path Builder::checker(const Exercise& exercise) const {
+  const fs::path source = exercise.folder / "check.cpp";
+  const Words libraries{kit_.parts / "libcltutor_checker.a", kit_.parts / "libcltutor_base.a"};
+  const std::string key = toolchain_ + stamp(libraries[0]) + stamp(libraries[1]) + read_file(source);
+  const auto make = [&](const fs::path& folder) {
+    // Fused multiply-adds would make the reference differ between machines.
+    compile_own(folder, {{"-O2", "-ffp-contract=off", source, "-o", "checker"},
+                         libraries,
+                         kit_.checker_libraries});
+  };
+  return cache_.get("checkers", key, make) / "checker";
+}
+
+Builder::Words Builder::precompiled_header() const {
+  const auto make = [&](const fs::path& folder) {
+    write_file(folder / "lab.hpp", "#include <cltutor/lab.hpp>\n");
+    compile_own(folder, {host_flags, {"-x", "c++-header", "lab.hpp", "-o", "lab.hpp.gch"}});
+  };
+  return {"-include", cache_.get("headers", toolchain_, make) / "lab.hpp"};
+}
+
+fs::path Builder::driver(const Exercise& exercise) const {
+  const std::string source = driver_source(exercise);
+  const auto make = [&](const fs::path& folder) {
+    write_file(folder / "source.cpp", source);
+    compile_own(folder, {host_flags, precompiled_header(), {"-c", "source.cpp", "-o", "driver.o"}});
+  };
+  return cache_.get("drivers", toolchain_ + source, make) / "driver.o";
+}
+
+fs::path Builder::runner(const Exercise& exercise, const Submission& submission,
+                         Flavour flavour) const {
+  const Words flags = flags_for(flavour);
+  std::string key = toolchain_ + join(flags, " ") + driver_source(exercise);
+  for (const auto& [name, text] : submission.files) {
+    if (name != kernel_file) key += '\0' + name + '\0' + text;
+  }
+  // A host file may pull its kernel in as text.
+  if (contains(submission.files.at(host_file), "include \"kernel.cl\"")) {
+    key += submission.files.at(kernel_file);
+  }
+
+  const auto make = [&](const fs::path& folder) {
+    submission.write_to(folder);
+    // With the declaration in sight, a wrong return type is an error instead of a wrong result.
+    write_file(folder / "task.declaration", declaration_of(exercise));
+    CompileFailure failure;
+    failure.tool = compile(folder, {host_flags,
+                                    flags,
+                                    flags.empty() ? precompiled_header() : Words{},
+                                    {"-include", "task.declaration", "-c", host_file, "-o", "host.o"}});
+    if (!failure.tool.succeeded()) throw CompileFailure(failure);
+    // The driver comes first, so its main() wins over one that the student left in.
+    failure.tool = compile(folder, {flags,
+                                    {driver(exercise), "host.o", "-o", "runner", "-Wl,-z,muldefs"},
+                                    {kit_.child_library(), kit_.opencl_library},
+                                    {"-Xlinker", "-rpath", "-Xlinker", kit_.parts}});
+    if (failure.tool.succeeded()) return;
+    failure.symbols =
+        run_tool({.words = {"nm", "-lC", "--defined-only", "host.o"}, .folder = folder}).output;
+    throw CompileFailure(failure);
+  };
+  return cache_.get("runners", key, make) / "runner";
+}
+
+}  // namespace cltutor

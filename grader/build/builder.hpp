@@ -1,0 +1,52 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "build/cache.hpp"
+#include "build/kit.hpp"
+#include "course/exercise.hpp"
+#include "course/submission.hpp"
+#include "support/supervised.hpp"
+
+namespace cltutor {
+
+/// The student's host code does not compile or link.
+struct CompileFailure : std::exception {
+  ToolResult tool;
+  std::string symbols;  ///< If linking failed: what `nm` says the student's code defines.
+};
+
+/// Compiles exercises and submissions on first use. Safe from several threads.
+class Builder {
+ public:
+  enum class Flavour { plain, debug, sanitized };
+
+  explicit Builder(Kit kit);
+
+  /// The program that holds the exercise's Catch2 test.
+  [[nodiscard]] fs::path checker(const Exercise& exercise) const;
+
+  /// The program that calls the student's function. Throws `CompileFailure`.
+  [[nodiscard]] fs::path runner(const Exercise& exercise, const Submission& submission,
+                                Flavour flavour = Flavour::plain) const;
+
+  [[nodiscard]] const Kit& kit() const { return kit_; }
+  [[nodiscard]] const Cache& cache() const { return cache_; }
+
+ private:
+  using Words = std::vector<std::string>;
+
+  [[nodiscard]] ToolResult compile(const fs::path& folder, const std::vector<Words>& parts) const;
+  void compile_own(const fs::path& folder, const std::vector<Words>& parts) const;
+  /// The flags that bring in the precompiled `lab.hpp`.
+  [[nodiscard]] Words precompiled_header() const;
+  [[nodiscard]] fs::path driver(const Exercise& exercise) const;
+
+  Kit kit_;
+  Cache cache_;
+  std::string toolchain_;  ///< Changes with the compiler and with our headers.
+};
+
+}  // namespace cltutor

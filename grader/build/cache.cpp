@@ -1,0 +1,79 @@
+#include "build/cache.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+fs::path lock_of(const fs::path& folder) {
+  return folder.string() + ".lock";
+}
+
+void mark_used(const fs::path& folder) {
+  fs::last_write_time(folder, fs::file_time_type::clock::now());
+}
+
+/// Drops what has not been used for long, and sooner if there is much of it.
+void prune(const fs::path& shelf) {
+  using namespace std::chrono_literals;
+  constexpr std::size_t crowded = 400;
+  const std::vector<fs::path> folders = subfolders(shelf);
+  const auto oldest = fs::file_time_type::clock::now() - (folders.size() > crowded ? 1h : 30 * 24h);
+  for (const fs::path& folder : folders) {
+    std::error_code gone;
+    if (fs::last_write_time(folder, gone) >= oldest || gone) continue;
+    if (const auto lock = try_lock_file(lock_of(folder))) {
+      fs::remove_all(folder, gone);
+      fs::remove(lock_of(folder), gone);
+    }
+  }
+}
+
+}  // namespace
+
+fs::path Cache::shelf(const std::string& kind) const {
+  std::error_code error;
+  fs::create_directories(root_ / kind, error);
+  if (error) {
+    throw Error("cannot make {}: {}. Set CLTUTOR_CACHE to a folder that you can write to.",
+                (root_ / kind).string(), error.message());
+  }
+  return root_ / kind;
+}
+
+fs::path Cache::get(const std::string& kind, const std::string& key,
+                    const std::function<void(const fs::path&)>& make) const {
+  fs::path folder = shelf(kind) / digest(key);
+  const Descriptor lock = lock_file(lock_of(folder));
+  if (!fs::exists(folder)) {
+    prune(folder.parent_path());
+    const ScratchFolder draft(folder.parent_path());
+    try {
+      make(draft.path());
+    } catch (...) {
+      fs::remove(lock_of(folder));
+      throw;
+    }
+    std::error_code already_there;
+    fs::rename(draft.path(), folder, already_there);
+  }
+  mark_used(folder);
+  return folder;
+}
+
+Cache::Lease Cache::lease(const std::string& kind, const std::string& key) const {
+  for (int copy = 0;; ++copy) {
+    const fs::path folder = shelf(kind) / fmt::format("{}-{}", digest(key), copy);
+    if (auto lock = try_lock_file(lock_of(folder))) {
+      if (fs::create_directory(folder)) prune(folder.parent_path());
+      mark_used(folder);
+      return {folder, std::move(*lock)};
+    }
+  }
+}
+
+}  // namespace cltutor

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "support/files.hpp"
+
+namespace cltutor {
+
+/// Folders of compiled files, named by a digest of all that went into them.
+class Cache {
+ public:
+  explicit Cache(fs::path root) : root_(std::move(root)) {}
+
+  /// The folder for `key`. If there is none, `make` fills a draft, which appears whole or not at
+  /// all; if `make` throws, nothing is kept. Others who want the same folder wait.
+  [[nodiscard]] fs::path get(const std::string& kind, const std::string& key,
+                             const std::function<void(const fs::path&)>& make) const;
+
+  /// A folder that one process at a time may change.
+  struct Lease {
+    fs::path folder;
+    Descriptor lock;
+  };
+  /// Never waits: a second user of the same key gets another folder.
+  [[nodiscard]] Lease lease(const std::string& kind, const std::string& key) const;
+
+ private:
+  [[nodiscard]] fs::path shelf(const std::string& kind) const;
+
+  fs::path root_;
+};
+
+}  // namespace cltutor

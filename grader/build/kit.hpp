@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace cltutor {
+
+/// Where the parts of this copy of cltutor are.
+struct Kit {
+  fs::path root;   ///< Holds exercises/, kernels/ and docs/.
+  fs::path parts;  ///< Libraries and helper programs.
+  fs::path cache;
+  std::string compiler;
+  std::vector<std::string> include_flags;
+  std::vector<std::string> checker_libraries;
+  std::string opencl_library;
+  std::string simulator;  ///< Empty if cltutor was built without Oclgrind.
+
+  [[nodiscard]] fs::path headers() const { return root / "grader/include"; }
+  [[nodiscard]] fs::path child_library() const { return parts / "libcltutor_child.so"; }
+  [[nodiscard]] fs::path plugin() const { return parts / "libcltutor_plugin.so"; }
+  [[nodiscard]] fs::path probe_program() const { return parts / "cltutor-probe"; }
+
+  /// Why nothing can be simulated here; empty if it can.
+  [[nodiscard]] std::string simulator_problem() const;
+};
+
+Kit locate_kit();
+
+std::string version();
+
+}  // namespace cltutor

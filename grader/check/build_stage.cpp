@@ -1,0 +1,61 @@
+#include <future>
+
+#include "check/subject.hpp"
+#include "judge/build_errors.hpp"
+#include "judge/opencl_errors.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+/// Builds kernel.cl in a program of our own. That needs no host code, so it can start at once, and
+/// it leaves the driver's cache warm.
+Findings build_kernel(const Subject& subject) {
+  const Kit& kit = subject.builder.kit();
+  const ScratchFolder folder;
+  subject.submission.write_to(folder.path());
+  RunnerOptions options{.command = {kit.probe_program()},
+                        .setup = {.device = subject.options.device.index,
+                                  .kernel_file = folder.path() / kernel_file,
+                                  .build_program = subject.exercise.builds_program}};
+  Outcome outcome;
+  if (Runner(kit, std::move(options), folder.path()).start(outcome)) return {};
+
+  std::string why = excerpt(outcome.output, 5);
+  for (const ApiFailure& failure : events_of<ApiFailure>(outcome.trace)) {
+    if (failure.call == "clBuildProgram" && !failure.build_log.empty()) {
+      return {judge_kernel_build(failure, [](const auto& /*frames*/) { return Location{}; })};
+    }
+    why = fmt::format("{} failed with {}.", failure.call, error_name(failure.error));
+  }
+  if (outcome.ending->cause != Ending::Cause::exited) {
+    return {{.code = Code::kernel_build_error,
+             .location = {kernel_file, 1},
+             .message = "Building kernel.cl ran past the limit on time, memory or messages."}};
+  }
+  throw Error("{} could not be set up; this is not about your answer. {} Try another --device, or "
+              "`cltutor doctor`.",
+              subject.options.device.name, why);
+}
+
+}  // namespace
+
+StageResult build_stage(Subject& subject, Builder::Flavour flavour) {
+  subject.options.on_step("compiling");
+  auto others = std::async(std::launch::async, [&] {
+    subject.checker = subject.builder.checker(subject.exercise);
+    return build_kernel(subject);
+  });
+  StageResult result;
+  try {
+    subject.runner = subject.builder.runner(subject.exercise, subject.submission, flavour);
+    subject.locator = locator_for(subject.runner);
+  } catch (const CompileFailure& failure) {
+    result.findings.push_back(judge_compile_failure(failure, subject.exercise));
+  }
+  append(result.findings, others.get());
+  return result;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,178 @@
+#include "check/check.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <future>
+#include <map>
+
+#include "check/subject.hpp"
+#include "support/error.hpp"
+
+namespace cltutor {
+namespace {
+
+using Results = std::map<Stage, StageResult>;
+
+bool any_error(const Results& results, std::initializer_list<Code> codes) {
+  return std::ranges::any_of(results, [&](const auto& entry) {
+    return std::ranges::any_of(codes, [&](Code code) { return has_error(entry.second.findings, code); });
+  });
+}
+
+/// Runs a crashed case again under AddressSanitizer and UBSan, which name the line that did the
+/// damage and not only the one that fell over it.
+void explain_crash(const Subject& subject, Results& results) {
+  if (any_error(results, {Code::out_of_bounds, Code::api_error, Code::misaligned})) return;
+  const auto crashed = std::ranges::find_if(results, [](const auto& e) { return e.second.crash.has_value(); });
+  if (crashed == results.end()) return;
+  subject.options.on_step("running the crash again under the sanitizers");
+  const Outcome& crash = *crashed->second.crash;
+  RunnerOptions options = crash.simulated
+                              ? subject.in_simulator({.device_class = subject.exercise.simulate_as})
+                              : subject.on_device();
+  try {
+    options.command = {subject.builder.runner(subject.exercise, subject.submission,
+                                              Builder::Flavour::sanitized)};
+  } catch (const CompileFailure&) {
+    return;  // The sanitizers' libraries are not installed.
+  }
+  options.setup.keeps_signals = true;
+  const Outcome again =
+      subject.open(std::move(options))->run(crash.given, {.mode = crash.simulated ? Mode::strict : Mode::plain});
+  const std::optional<Finding> cause = judge_sanitizer_report(again.output);
+  for (auto& [stage, result] : results) {
+    for (Finding& finding : result.findings) {
+      if (!cause || finding.code != Code::crash) continue;
+      finding.location = cause->location;
+      finding.clues.push_back(cause->message);
+    }
+  }
+}
+
+/// `safety` and `results` run side by side, and `traffic` follows whichever it does not need.
+void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>& is_wanted,
+                        Results& results, Report& report) {
+  const std::string no_simulator = subject.builder.kit().simulator_problem();
+  std::atomic<bool> never_ends = false;
+  auto simulated = std::async(std::launch::async, [&] {
+    Results own;
+    for (const Stage stage : {Stage::safety, Stage::traffic}) {
+      if (!is_wanted(stage)) continue;
+      if (!no_simulator.empty()) {
+        own[stage] = StageResult::skipped(no_simulator);
+      } else if (stage == Stage::safety) {
+        own[stage] = safety_stage(subject, never_ends);
+      } else if (never_ends || any_error(own, {Code::timeout, Code::limit, Code::crash, Code::api_error,
+                                               Code::not_portable})) {
+        own[stage] = StageResult::skipped("the function does not run to its end");
+      } else {
+        own[stage] = traffic_stage(subject, report.traffic);
+      }
+    }
+    return own;
+  });
+  if (is_wanted(Stage::results)) {
+    results[Stage::results] = results_stage(subject);
+    never_ends = any_error(results, {Code::timeout, Code::limit});
+  }
+  results.merge(simulated.get());
+}
+
+Findings gather_findings(const Results& results) {
+  Findings findings;
+  for (const auto& [stage, result] : results) append(findings, result.findings);
+  // The simulator explains causes best, but a wrong answer is best shown from the real device.
+  const auto on_device = results.find(Stage::results);
+  if (on_device != results.end()) {
+    for (const Finding& finding : on_device->second.findings) {
+      if (finding.code == Code::wrong_result) findings.insert(findings.begin(), finding);
+    }
+  }
+  const auto drop = [&](const auto& is_noise) { std::erase_if(findings, is_noise); };
+  // A limit that the real device has too is a plain error, not a matter of portability.
+  if (has_error(findings, Code::api_error)) {
+    drop([](const Finding& each) { return each.code == Code::not_portable; });
+  }
+  // A wrong program is not told how to be faster, unless speed is what the exercise is about.
+  if (any_error(results, {Code::wrong_result, Code::crash})) {
+    drop([](const Finding& each) {
+      return each.code == Code::not_on_device ||
+             (is_about_speed(each.code) && each.severity == Severity::note);
+    });
+  }
+  return distil(std::move(findings));
+}
+
+}  // namespace
+
+Report check_submission(const Builder& builder, const Exercise& exercise,
+                        const Submission& submission, const CheckOptions& options) {
+  const auto is_asked = [&](Stage stage) {
+    return options.stages.empty() || std::ranges::count(options.stages, stage) != 0;
+  };
+  const auto is_wanted = [&](Stage stage) { return exercise.has(stage) && is_asked(stage); };
+  Report report{.exercise = exercise.id,
+                .seed = options.seed,
+                .device = options.device,
+                .max_points = exercise.points};
+  Subject subject{builder, exercise, submission, options};
+  Results results{{Stage::build, build_stage(subject)}};
+  const bool builds = !has_error(results[Stage::build].findings);
+  if (builds) {
+    run_untimed_stages(subject, is_wanted, results, report);
+    const Findings so_far = gather_findings(results);
+    const bool is_sound = std::ranges::all_of(so_far, [](const Finding& each) {
+      return each.severity == Severity::note || is_about_speed(each.code);
+    });
+    if (is_wanted(Stage::timing)) {
+      results[Stage::timing] = is_sound ? timing_stage(subject, report.timing)
+                                        : StageResult::skipped("only right and safe code is timed");
+    }
+    explain_crash(subject, results);
+  }
+
+  for (std::size_t i = 0; i < stage_names.size(); ++i) {
+    const auto stage = static_cast<Stage>(i);
+    if (!exercise.has(stage)) continue;
+    const StageResult result =
+        results.contains(stage)
+            ? results[stage]
+            : StageResult::skipped(is_asked(stage) ? "it does not build" : "left out by --stages");
+    report.stages.push_back({stage, has_error(result.findings) ? Status::fail : result.status, result.detail});
+  }
+  report.findings = gather_findings(results);
+  report.points = points_for(report, exercise);
+  return report;
+}
+
+Findings run_one_case(const Builder& builder, const Exercise& exercise, const Submission& submission,
+                      const CheckOptions& options, const RunOptions& run) {
+  if (const std::string problem = builder.kit().simulator_problem(); run.simulate && !problem.empty()) {
+    throw Error("--simulate needs Oclgrind, and {}; see `cltutor doctor`", problem);
+  }
+  if (run.debug && !find_program("gdb")) throw Error("--debug needs gdb: sudo apt install gdb");
+  Subject subject{builder, exercise, submission, options};
+  const StageResult built =
+      build_stage(subject, run.debug ? Builder::Flavour::debug : Builder::Flavour::plain);
+  if (has_error(built.findings)) return built.findings;
+  options.on_step("");
+
+  RunnerOptions runner = run.simulate ? subject.in_simulator({.device_class = exercise.simulate_as})
+                                      : subject.on_device();
+  runner.output = Supervised::Output::pass_through;
+  if (run.debug) {
+    runner.command = {"gdb", "-quiet", "-directory", fs::absolute(submission.folder),
+                      "-ex", "break " + exercise.function_name(), "-ex", "run", subject.runner};
+    runner.interactive = runner.setup.keeps_signals = true;
+    runner.limits.seconds = 1e6;
+    std::signal(SIGINT, [](int) {});  // Ctrl-C is meant for the debugger.
+  }
+  const std::unique_ptr<Session> session = subject.open(std::move(runner));
+  const Outcome outcome =
+      session->run(subject.make_case(run.sizes), {.mode = run.simulate ? Mode::strict : Mode::plain});
+  if (const auto failure = simulator_failure(outcome)) throw Error("{}; try a smaller --size", *failure);
+  if (run.debug && outcome.ending) throw Error("the debugger ended before the function returned");
+  return distil(judge_outcome(outcome, subject.outcome_context()));
+}
+
+}  // namespace cltutor

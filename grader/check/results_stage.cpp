@@ -1,0 +1,39 @@
+#include "check/subject.hpp"
+#include "judge/on_device.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+
+StageResult results_stage(const Subject& subject) {
+  const Exercise& exercise = subject.exercise;
+  std::vector<Sizes> cases = exercise.small_cases;
+  cases.insert(cases.end(), exercise.other_cases.begin(), exercise.other_cases.end());
+  cases.push_back(exercise.large_case);
+
+  const std::unique_ptr<Session> session = subject.open(subject.on_device());
+  StageResult result;
+  Outcome outcome;
+  for (const Sizes& sizes : cases) {
+    subject.options.on_step("results: " + describe(sizes));
+    const Mode mode = &sizes == &cases.back() ? Mode::audit : Mode::plain;
+    outcome = session->run(subject.make_case(sizes), {.mode = mode});
+    result.add(subject, outcome);
+    if (!has_error(result.findings)) continue;
+    result.detail = "stopped at " + describe(sizes);
+    return result;
+  }
+  result.detail = counted(cases.size(), "input") + ", up to " + describe(exercise.large_case);
+  if (!exercise.on_device) return result;
+
+  const TechniqueContext context = subject.technique_context(outcome);
+  std::optional<Finding> finding = judge_audit(outcome, context);
+  if (!finding) {
+    // Fresh inputs, so that no answer that is still lying about can help.
+    const Case fresh = subject.make_case(exercise.large_case, 1);
+    finding = judge_spoiled(session->run(fresh, {.mode = Mode::spoil}), context);
+  }
+  if (finding) result.findings.push_back(*finding);
+  return result;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,49 @@
+#include "check/subject.hpp"
+
+namespace cltutor {
+
+RunnerOptions Subject::on_device() const {
+  return {.command = {runner},
+          .setup = {.device = options.device.index, .build_program = exercise.builds_program}};
+}
+
+RunnerOptions Subject::in_simulator(const Persona& persona) const {
+  return {.command = {runner},
+          .setup = {.simulator = builder.kit().simulator,
+                    .persona = persona,
+                    .profile = options.profile,
+                    .build_program = exercise.builds_program}};
+}
+
+std::unique_ptr<Session> Subject::open(RunnerOptions runner_options) const {
+  return std::make_unique<Session>(builder.kit(), checker, submission, std::move(runner_options));
+}
+
+Case Subject::make_case(const Sizes& sizes, std::uint64_t turn) const {
+  return {.sizes = sizes, .seed = options.seed + turn, .tolerance_share = options.tolerance_share};
+}
+
+OutcomeContext Subject::outcome_context() const {
+  return {.locator = locator,
+          .expected_errors = exercise.expected_errors,
+          .unmap_all = exercise.budgets.unmap_all,
+          .reproduce = options.reproduce};
+}
+
+TechniqueContext Subject::technique_context(const Outcome& outcome) const {
+  return {.budgets = exercise.budgets,
+          .profile = options.profile,
+          .arguments = outcome.arguments,
+          .locator = locator};
+}
+
+StageResult StageResult::skipped(std::string reason) {
+  return {.status = Status::skipped, .detail = std::move(reason)};
+}
+
+void StageResult::add(const Subject& subject, const Outcome& outcome) {
+  append(findings, judge_outcome(outcome, subject.outcome_context()));
+  if (outcome.ending && outcome.ending->exit.signal != 0) crash = outcome;
+}
+
+}  // namespace cltutor

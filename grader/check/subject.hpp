@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "check/check.hpp"
+#include "judge/outcome.hpp"
+#include "judge/technique.hpp"
+#include "run/session.hpp"
+
+namespace cltutor {
+
+/// A submission under test, with all that its stages share.
+struct Subject {
+  const Builder& builder;
+  const Exercise& exercise;
+  const Submission& submission;
+  const CheckOptions& options;
+
+  // Set by the build stage.
+  fs::path checker{};
+  fs::path runner{};
+  Locator locator{};
+
+  [[nodiscard]] RunnerOptions on_device() const;
+  [[nodiscard]] RunnerOptions in_simulator(const Persona& persona) const;
+  [[nodiscard]] std::unique_ptr<Session> open(RunnerOptions runner_options) const;
+
+  /// `turn` gives other inputs of the same sizes.
+  [[nodiscard]] Case make_case(const Sizes& sizes, std::uint64_t turn = 0) const;
+
+  [[nodiscard]] OutcomeContext outcome_context() const;
+  [[nodiscard]] TechniqueContext technique_context(const Outcome& outcome) const;
+};
+
+/// What a stage hands back.
+struct StageResult {
+  Status status = Status::pass;  ///< Unless there is an error among the findings.
+  std::string detail{};
+  Findings findings{};
+  std::optional<Outcome> crash{};  ///< For a second look under the sanitizers.
+
+  static StageResult skipped(std::string reason);
+  /// Judges one run, and keeps what it finds.
+  void add(const Subject& subject, const Outcome& outcome);
+};
+
+StageResult build_stage(Subject& subject, Builder::Flavour flavour = Builder::Flavour::plain);
+StageResult safety_stage(const Subject& subject, const std::atomic<bool>& cancelled);
+StageResult results_stage(const Subject& subject);
+StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& report);
+StageResult timing_stage(const Subject& subject, std::optional<TimingReport>& report);
+
+/// Judges a simulated run and, if its answer is wrong for no known reason, tests the suspects.
+Findings judge_simulated(const Subject& subject, Session& session, const Outcome& outcome);
+
+/// The technique findings and the figures of a trace.
+Findings judge_traffic(const Trace& trace, const TechniqueContext& context, TrafficReport& report);
+
+}  // namespace cltutor

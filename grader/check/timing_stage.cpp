@@ -1,0 +1,208 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include "check/calibration.hpp"
+#include "check/subject.hpp"
+#include "judge/on_device.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Decision = ShapeVerdict::Decision;
+
+constexpr std::size_t min_rounds = 5;
+constexpr std::size_t max_rounds = 40;
+constexpr std::chrono::duration<double> usual_budget(1.4);
+/// For a GPU's large inputs, and for making sure of a failure.
+constexpr std::chrono::duration<double> long_budget(25);
+
+Sizes::iterator size_named(Sizes& sizes, const std::string& name) {
+  return std::ranges::find(sizes, name, &Size::name);
+}
+
+class TimingRun {
+ public:
+  TimingRun(const Subject& subject, TimingReport& report)
+      : subject_(subject),
+        report_(report),
+        calibration_(subject.builder.kit(), subject.options.device),
+        large_(subject.exercise.timing_case) {}
+
+  StageResult run(const std::vector<Shape>& shapes) {
+    subject_.options.on_step("timing: probing the device");
+    report_.limits = calibration_.limits();
+    array_bytes_ = calibration_.array_bytes();
+    size_named(large_, subject_.exercise.grows.front())->value *= array_bytes_ / base_array_bytes;
+    for (const Shape& shape : shapes) {
+      ShapeReport& each = report_.shapes.emplace_back(calibration_.try_shape(shape, variation_of(shape)));
+      each.small_case = shape.vary.empty() ? "" : describe(small_case(shape.vary));
+      each.large_case = describe(large_);
+    }
+    report_.machine_was_busy = calibration_.saw_busy_machine();
+    if (std::ranges::any_of(report_.shapes, &ShapeReport::shown_by_probes)) sample();
+    if (result_.detail.empty()) conclude();
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] Sizes small_case(const std::string& vary) const {
+    Sizes sizes = large_;
+    size_named(sizes, vary)->value /= growth_factor;
+    return sizes;
+  }
+
+  Variation variation_of(const Shape& shape) {
+    const bool varies_data =
+        shape.vary.empty() || std::ranges::count(subject_.exercise.grows, shape.vary) != 0;
+    return {.elements = array_bytes_ / sizeof(float),
+            .parameter = varies_data ? 0 : size_named(large_, shape.vary)->value};
+  }
+
+  void sample() {
+    RunnerOptions options = subject_.on_device();
+    options.setup.profiling = true;
+    session_ = subject_.open(std::move(options));
+    // The first round is for warming up: a driver compiles, and memory is touched.
+    if (!take_round(false)) return;
+    const Clock::time_point start = Clock::now();
+    for (std::size_t round = 1; round <= max_rounds; ++round) {
+      subject_.options.on_step(fmt::format("timing: round {}", round));
+      if (!take_round(true)) return;
+      if (!wants_another_round(round, Clock::now() - start)) return;
+    }
+  }
+
+  bool wants_another_round(std::size_t rounds, std::chrono::duration<double> spent) {
+    const bool on_cpu = subject_.options.device.device_class == DeviceClass::cpu;
+    report_.machine_was_busy = load_.is_busy();
+    bool wanted = false;
+    for (ShapeReport& each : report_.shapes) {
+      if (!each.shown_by_probes) continue;
+      // A GPU's own clock does not care what the host's cores are doing.
+      const bool is_disturbed = load_.is_busy() && (on_cpu || each.shape.clock != Shape::Clock::kernels);
+      each.verdict = judge_shape(each.shape, each.rounds, is_disturbed);
+      const bool is_patient =
+          !on_cpu || rounds < min_rounds || (each.verdict.looks_broken && !is_disturbed);
+      wanted |= each.verdict.decision == Decision::open && spent < (is_patient ? long_budget : usual_budget);
+    }
+    return wanted;
+  }
+
+  bool take_round(bool counts) {
+    // Keyed by the size that is made small. The order alternates, so that drift favours neither.
+    std::map<std::string, Returned> times;
+    std::vector<std::string> order{""};
+    for (const ShapeReport& each : report_.shapes) {
+      if (each.shown_by_probes && std::ranges::count(order, each.shape.vary) == 0) {
+        order.push_back(each.shape.vary);
+      }
+    }
+    if (++rounds_taken_ % 2 == 0) std::reverse(order.begin(), order.end());
+    for (const std::string& vary : order) {
+      const std::optional<Returned> returned = time(vary.empty() ? large_ : small_case(vary));
+      if (!returned) return false;
+      times[vary] = *returned;
+    }
+    for (ShapeReport& each : report_.shapes) {
+      if (!each.shown_by_probes) continue;
+      const Shape& shape = each.shape;
+      Round round{.small = shape.vary.empty() ? 0 : seconds_on(shape.clock, times[shape.vary]),
+                  .large = seconds_on(shape.clock, times[""])};
+      calibration_.time_reference(shape, variation_of(shape), moved_bytes_, round);
+      if (counts) each.rounds.push_back(round);
+    }
+    return true;
+  }
+
+  /// Every call gets new inputs and has its outputs checked, so an old answer is a wrong one.
+  std::optional<Returned> time(const Sizes& sizes) {
+    load_.sample();
+    const Outcome outcome = session_->run(subject_.make_case(sizes, ++calls_), {.mode = Mode::timed});
+    const TechniqueContext context = subject_.technique_context(outcome);
+    if (outcome.is_right() && (outcome.returned->launches > 0 || !subject_.exercise.on_device)) {
+      moved_bytes_ = std::max(moved_bytes_, context.input_bytes() + context.output_bytes());
+      return outcome.returned;
+    }
+    result_.detail = "stopped at " + describe(sizes);
+    if (outcome.is_right()) {
+      result_.findings.push_back(no_kernel_ran(context));
+    } else if (!outcome.ending || outcome.ending->exit.signal != 0) {
+      result_.add(subject_, outcome);
+      // No launch is recorded in a timed call, so nothing can be read from their absence.
+      for (Finding& finding : result_.findings) finding.clues.clear();
+    } else {
+      leave_open("The function ran into a limit on the large inputs that are timed (" +
+                 describe(sizes) + ").");
+    }
+    return std::nullopt;
+  }
+
+  void leave_open(const std::string& why) {
+    result_.status = Status::inconclusive;
+    result_.findings.push_back({.code = Code::timing_shape,
+                                .severity = Severity::note,
+                                .message = why + " This does not count against you."});
+  }
+
+  void conclude() {
+    std::size_t shown = 0;
+    for (const ShapeReport& each : report_.shapes) {
+      shown += each.shown_by_probes ? 1 : 0;
+      const std::string claim = claim_of(each.shape);
+      if (each.verdict.decision == Decision::broken) {
+        result_.findings.push_back(
+            {.code = Code::timing_shape,
+             .message = fmt::format("On this device, {} for a good answer. Yours does not: {}, "
+                                    "measured in {}. `cltutor check --verbose` shows where the "
+                                    "bytes go.",
+                                    claim, describe_figure(each.shape, each.verdict.estimate),
+                                    counted(each.rounds.size(), "round"))});
+      } else if (each.verdict.decision == Decision::open &&
+                 (each.shown_by_probes || report_.machine_was_busy)) {
+        leave_open(fmt::format("{} to tell whether {}.",
+                               report_.machine_was_busy ? "This machine is too busy"
+                                                        : "The measurements are not clear enough",
+                               claim));
+      }
+    }
+    result_.detail = shown == 0 ? "this device shows none of the exercise's shapes"
+                                : counted(shown, "shape") + ", measured with " + describe(large_);
+  }
+
+  const Subject& subject_;
+  TimingReport& report_;
+  Calibration calibration_;
+  Sizes large_;
+  std::size_t array_bytes_ = 0;
+  std::unique_ptr<Session> session_;
+  LoadWatch load_;
+  StageResult result_;
+  std::uint64_t calls_ = 0;
+  std::size_t rounds_taken_ = 0;
+  double moved_bytes_ = 0;
+};
+
+}  // namespace
+
+StageResult timing_stage(const Subject& subject, std::optional<TimingReport>& report) {
+  const Exercise& exercise = subject.exercise;
+  std::vector<Shape> shapes = exercise.shapes;
+  std::erase_if(shapes, [&](const Shape& shape) {
+    return std::ranges::count(shape.on, subject.options.device.device_class) == 0;
+  });
+  if (shapes.empty()) return {.detail = "no shape applies to this class of device"};
+
+  StageResult result = TimingRun(subject, report.emplace()).run(shapes);
+  const bool shows_gain = std::ranges::any_of(report->shapes, [](const ShapeReport& each) {
+    return each.shown_by_probes && each.shape.kind != Shape::Kind::linear;
+  });
+  if (!shows_gain) report->recorded = exercise.recorded;
+  return result;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,168 @@
+#include "checker/mismatch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace cltutor::check {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+
+bool same(double a, double b) {
+  return a == b || (std::isnan(a) && std::isnan(b));
+}
+
+bool close(const Mismatch& m, double actual, double expected) {
+  return std::abs(actual - expected) <= m.tolerance;
+}
+
+bool is_unwritten(const Mismatch& m, std::size_t i) {
+  return same(m.actual[i], m.poison) || (m.handed_poison && same(m.actual[i], m.before[i]));
+}
+
+bool is_run(const Indices& wrong) {
+  return wrong.back() - wrong.front() + 1 == wrong.size();
+}
+
+/// The pattern along one axis of a matrix, if the wrong elements fill whole lines of it.
+std::string whole_lines(const std::set<std::size_t>& lines, std::size_t count, const char* line) {
+  const std::size_t first = *lines.begin();
+  const std::size_t last = *lines.rbegin();
+  if (last - first + 1 != lines.size()) return "";
+  if (first == 1 && last == count - 1) return fmt::format("every {} but the first", line);
+  if (last == count - 1) return "only the last " + counted(lines.size(), line);
+  return first == 0 ? "only the first " + counted(lines.size(), line) : "";
+}
+
+std::string where_in_matrix(const Mismatch& m, const Indices& wrong) {
+  const std::size_t rows = m.actual.size() / m.columns;
+  std::set<std::size_t> wrong_rows;
+  std::set<std::size_t> wrong_columns;
+  for (const std::size_t i : wrong) {
+    wrong_rows.insert(i / m.columns);
+    wrong_columns.insert(i % m.columns);
+  }
+  if (wrong.size() == wrong_rows.size() * m.columns) return whole_lines(wrong_rows, rows, "row");
+  if (wrong.size() == wrong_columns.size() * rows) {
+    return whole_lines(wrong_columns, m.columns, "column");
+  }
+  // Is what is right a rectangle in the top left corner?
+  const std::size_t right_columns = wrong.front();
+  const std::size_t right = m.actual.size() - wrong.size();
+  if (right_columns == 0 || right_columns >= m.columns || right % right_columns != 0) return "";
+  const bool only_outside = std::ranges::all_of(wrong, [&](std::size_t i) {
+    return i % m.columns >= right_columns || i / m.columns >= right / right_columns;
+  });
+  if (!only_outside) return "";
+  return fmt::format("all outside the top left {} x {}", right / right_columns, right_columns);
+}
+
+std::string where_in_vector(std::size_t size, const Indices& wrong) {
+  if (is_run(wrong) && wrong.back() == size - 1) {
+    return fmt::format("only the tail, from element {} on", wrong.front());
+  }
+  if (is_run(wrong) && wrong.front() == 0) return "only the first " + counted(wrong.size(), "element");
+  if (wrong == Indices{0, size - 1}) return "only the two ends";
+  if (wrong.size() < 3) return "";
+  const std::size_t step = wrong[1] - wrong[0];
+  const auto uneven = std::ranges::adjacent_find(
+      wrong, [&](std::size_t a, std::size_t b) { return b - a != step; });
+  if (uneven != wrong.end()) return "";
+  if (step > 1) return fmt::format("one in every {}", step);
+  return fmt::format("elements {} to {}", wrong.front(), wrong.back());
+}
+
+std::string where(const Mismatch& m, const Indices& wrong) {
+  if (wrong.size() == m.actual.size()) return "";
+  const std::string in_matrix = m.columns > 1 ? where_in_matrix(m, wrong) : "";
+  return in_matrix.empty() ? where_in_vector(m.actual.size(), wrong) : in_matrix;
+}
+
+bool is_permutation(const Mismatch& m) {
+  if (std::ranges::any_of(m.actual, [](double x) { return std::isnan(x); })) return false;
+  std::vector<double> actual(m.actual.begin(), m.actual.end());
+  std::vector<double> expected(m.expected.begin(), m.expected.end());
+  std::sort(actual.begin(), actual.end());
+  std::sort(expected.begin(), expected.end());
+  return std::ranges::equal(actual, expected, [&](double a, double e) { return close(m, a, e); });
+}
+
+std::string how(const Mismatch& m, const Indices& wrong) {
+  const auto all = [&](const auto& holds) { return std::ranges::all_of(wrong, holds); };
+  const auto shifted = [&](std::size_t by) {
+    return wrong.size() > 2 && all([&](std::size_t i) {
+             return i + by >= m.actual.size() || close(m, m.actual[i], m.expected[i + by]);
+           });
+  };
+  if (all([&](std::size_t i) { return is_unwritten(m, i); })) {
+    return "They were never written, or come from memory that was not.";
+  }
+  if (all([&](std::size_t i) { return same(m.actual[i], m.before[i]); })) {
+    return "They are as they were before the call.";
+  }
+  if (all([&](std::size_t i) { return m.actual[i] == 0; })) return "They are all zero.";
+  constexpr double rounding_reach = 2000;  // Half precision is about this much coarser.
+  if (all([&](std::size_t i) {
+        return std::abs(m.actual[i] - m.expected[i]) <= rounding_reach * m.tolerance;
+      })) {
+    return "They are close: this looks like rounding only, but more than float arithmetic "
+           "explains. Look for a constant with few digits, or half or native_ functions.";
+  }
+  if (shifted(1) || shifted(std::size_t{0} - 1)) return "Each holds the value of its neighbour.";
+  if (wrong.size() > 1 && is_permutation(m)) return "The values are right but in the wrong places.";
+  const double ratio = m.actual[wrong.front()] / m.expected[wrong.front()];
+  if (wrong.size() > 2 && all([&](std::size_t i) {
+        return close(m, m.actual[i] / ratio, m.expected[i]);
+      })) {
+    return fmt::format("Each is {:.4g} times what it should be.", ratio);
+  }
+  return "";
+}
+
+std::string list_first(const Mismatch& m, const Indices& wrong) {
+  constexpr std::size_t listed = 4;
+  const int digits = m.tolerance > 0 || std::isnan(m.poison) ? 8 : 20;
+  std::string text;
+  for (const std::size_t i : std::span(wrong).first(std::min(listed, wrong.size()))) {
+    const std::string index = m.columns > 0 ? fmt::format("[row {}, column {}]", i / m.columns,
+                                                          i % m.columns)
+                              : m.actual.size() > 1 ? fmt::format("[{}]", i)
+                                                    : "";
+    text += fmt::format(
+        "\n  {}{} is {}, expected {:.{}g}", m.name, index,
+        is_unwritten(m, i) ? "undefined" : fmt::format("{:.{}g}", m.actual[i], digits),
+        m.expected[i], digits);
+  }
+  return text;
+}
+
+}  // namespace
+
+Diagnosis diagnose(const Mismatch& m) {
+  Indices wrong;
+  for (std::size_t i = 0; i < m.actual.size(); ++i) {
+    if (!close(m, m.actual[i], m.expected[i])) wrong.push_back(i);
+  }
+  std::string text = fmt::format("`{}` is wrong.", m.name);
+  if (m.actual.size() > 1) {
+    const std::string pattern = where(m, wrong);
+    const std::string kind = how(m, wrong);
+    text = fmt::format("{} {} elements of `{}` {} wrong{}{}.{}{}",
+                       wrong.size() == m.actual.size() ? "All" : fmt::format("{} of", wrong.size()),
+                       m.actual.size(), m.name, wrong.size() == 1 ? "is" : "are",
+                       pattern.empty() ? "" : ": ", pattern, kind.empty() ? "" : " ", kind);
+  }
+  return {.text = text + list_first(m, wrong),
+          .wrong_share = static_cast<double>(wrong.size()) / static_cast<double>(m.actual.size()),
+          .has_unwritten = std::ranges::any_of(wrong, [&](std::size_t i) {
+            return is_unwritten(m, i) || same(m.actual[i], m.before[i]);
+          })};
+}
+
+}  // namespace cltutor::check

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "checker/current_case.hpp"
+#include "checker/mismatch.hpp"
+#include "protocol/message.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace cltutor::check {
+namespace {
+
+/// Calls `visit` with a value of the element's type, and its name in OpenCL C.
+template <typename Visit>
+auto with_type(Element element, const Visit& visit) {
+  switch (element) {
+    case Element::character:
+      return visit(char{}, "char");
+    case Element::u8:
+      return visit(std::uint8_t{}, "uchar");
+    case Element::i32:
+      return visit(std::int32_t{}, "int");
+    case Element::u32:
+      return visit(std::uint32_t{}, "uint");
+    case Element::u64:
+      return visit(std::uint64_t{}, "ulong");
+    case Element::f32:
+      break;
+  }
+  return visit(float{}, "float");
+}
+
+template <typename T>
+std::span<const T> view_as(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+std::vector<double> numbers_in(Element element, std::span<const std::byte> bytes) {
+  return with_type(element, [&]<typename T>(T, const char*) {
+    const std::span<const T> values = view_as<T>(bytes);
+    return std::vector<double>(values.begin(), values.end());
+  });
+}
+
+std::vector<std::byte> poison(std::size_t size) {
+  std::vector<std::byte> bytes(size);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = poison_byte(i);
+  return bytes;
+}
+
+Argument describe(const Passed& passed, std::size_t offset) {
+  using Role = Argument::Role;
+  const Role role = passed.is_value           ? Role::value
+                    : passed.received.empty() ? Role::in
+                    : passed.sent.empty()     ? Role::out
+                                              : Role::in_out;
+  return with_type(passed.element, [&](auto element, const char* type) {
+    return Argument{.name = passed.name,
+                    .type = type,
+                    .role = role,
+                    .element_bytes = sizeof element,
+                    .bytes = std::max(passed.sent.size(), passed.received.size()),
+                    .offset = offset};
+  });
+}
+
+void explain(const Comparison& comparison) {
+  CurrentCase& current = current_case();
+  const auto output = std::ranges::find(current.outputs, comparison.actual.data(),
+                                        [](const auto& each) { return each.passed.received.data(); });
+  const bool is_known = output != current.outputs.end();
+  const bool handed_poison = !is_known || output->before.empty();
+  const Element element = comparison.element;
+  const std::vector<double> actual = numbers_in(element, comparison.actual);
+  const std::vector<double> expected = numbers_in(element, comparison.expected);
+  const std::vector<double> before =
+      numbers_in(element, handed_poison ? poison(comparison.actual.size()) : output->before);
+  const Diagnosis diagnosis = diagnose({.name = is_known ? output->passed.name : "the result",
+                                        .actual = actual,
+                                        .expected = expected,
+                                        .before = before,
+                                        .handed_poison = handed_poison,
+                                        .poison = numbers_in(element, poison(8)).front(),
+                                        .tolerance = comparison.tolerance * current.given.tolerance_share,
+                                        .columns = comparison.columns});
+  current.judged.message = diagnosis.text;
+  current.judged.wrong_share = diagnosis.wrong_share;
+  current.judged.has_unwritten = diagnosis.has_unwritten;
+}
+
+}  // namespace
+
+CurrentCase& current_case() {
+  static CurrentCase current;
+  return current;
+}
+
+Trial::Trial() : state_(current_case().given.seed) {
+  for (const Size& size : current_case().given.sizes) state_ = random() ^ size.value;
+}
+
+std::size_t Trial::size(const std::string& name) const {  // NOLINT(*-to-static)
+  const std::vector<Size>& sizes = current_case().given.sizes;
+  const auto found = std::ranges::find(sizes, name, &Size::name);
+  if (found == sizes.end()) throw Error("`{}` is not among the sizes in exercise.toml", name);
+  return found->value;
+}
+
+// SplitMix64. The standard library's distributions differ between implementations.
+std::uint64_t Trial::random() {
+  std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
+  mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
+  mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
+  return mixed ^ (mixed >> 31);
+}
+
+std::vector<float> Trial::random_floats(std::size_t count) {
+  std::vector<float> values(count);
+  for (float& each : values) {
+    each = static_cast<float>(static_cast<std::int32_t>(random() >> 40)) * 0x1p-23F - 1;
+  }
+  return values;
+}
+
+void Trial::call(std::initializer_list<Passed> arguments) {  // NOLINT(*-to-static)
+  Call call;
+  std::size_t offset = 0;
+  for (const Passed& passed : arguments) {
+    call.arguments.push_back(describe(passed, offset));
+    write_at(exchange_descriptor, offset, passed.sent);
+    offset += call.arguments.back().bytes;
+    if (passed.received.empty()) continue;
+    current_case().outputs.push_back({passed, {passed.sent.begin(), passed.sent.end()}});
+  }
+  tell_grader(call);
+  if (!hear_grader()) std::_Exit(0);
+
+  std::string& outputs = current_case().judged.output_digest;
+  const Argument* argument = call.arguments.data();
+  for (const Passed& passed : arguments) {
+    read_at(exchange_descriptor, argument++->offset, passed.received);
+    outputs += digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});
+  }
+}
+
+bool agrees(const Comparison& comparison) {
+  if (comparison.actual.size() != comparison.expected.size()) {
+    throw Error("the output and its reference differ in length");
+  }
+  const double tolerance = comparison.tolerance * current_case().given.tolerance_share;
+  const bool agree = with_type(comparison.element, [&]<typename T>(T, const char*) {
+    return std::ranges::equal(
+        view_as<T>(comparison.actual), view_as<T>(comparison.expected), [&](T a, T b) {
+          return a == b || (tolerance > 0 && std::abs(static_cast<double>(a) - static_cast<double>(b)) <= tolerance);
+        });
+  });
+  if (!agree && current_case().judged.message.empty()) explain(comparison);
+  return agree;
+}
+
+}  // namespace cltutor::check

@@ -1,0 +1,128 @@
+#include "cli/context.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+
+#include "judge/traffic_totals.hpp"
+#include "run/devices.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor::cli {
+namespace {
+
+void put(std::FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
+Stage stage_named(const std::string& name) {
+  const auto* const found = std::ranges::find(stage_names, lower_case(trim(name)));
+  if (found == stage_names.end()) {
+    throw Error("there is no stage `{}`; the stages are {}", name, fmt::join(stage_names, ", "));
+  }
+  return static_cast<Stage>(found - stage_names.begin());
+}
+
+}  // namespace
+
+ExitStatus exit_status(Verdict verdict) {
+  return verdict == Verdict::pass ? passed : verdict == Verdict::fail ? not_passed : incomplete;
+}
+
+std::string shown_path(const fs::path& path) {
+  const std::string relative = path.lexically_proximate(fs::current_path());
+  return relative.starts_with("..") ? path.string() : relative;
+}
+
+Context::Context(Arguments arguments)
+    : arguments_(std::move(arguments)),
+      kit_(locate_kit()),
+      style_(Style::for_descriptor(arguments_.json == "-" ? STDERR_FILENO : STDOUT_FILENO)) {}
+
+const Course& Context::course() {
+  if (!course_) course_.emplace(arguments_.course.empty() ? kit_.root : fs::path(arguments_.course));
+  return *course_;
+}
+
+const Builder& Context::builder() {
+  if (!builder_) builder_.emplace(kit_);
+  return *builder_;
+}
+
+Workspace Context::workspace_at(const fs::path& root) {
+  return {root, [this](const std::string& text) { warn(text); }};
+}
+
+Workspace Context::workspace() {
+  if (!arguments_.workspace.empty()) return workspace_at(arguments_.workspace);
+  return workspace_at(Workspace::around(fs::current_path()).value_or(course().root() / "workspace"));
+}
+
+const Exercise* Context::next_exercise() {
+  Progress progress = workspace().progress();
+  const auto next = std::ranges::find_if(course().exercises(), [&](const Exercise& each) {
+    return !progress[each.id].is_done();
+  });
+  return next == course().exercises().end() ? nullptr : &*next;
+}
+
+const Exercise& Context::exercise() {
+  if (!arguments_.name.empty()) return course().find(arguments_.name);
+  const fs::path folder = fs::weakly_canonical(fs::absolute(arguments_.from.empty() ? "." : arguments_.from));
+  for (const Exercise& each : course().exercises()) {
+    if (each.id == folder.filename()) return each;
+  }
+  if (!arguments_.from.empty()) {
+    throw Error("say which exercise {} answers: cltutor check ID --from {}", arguments_.from,
+                shell_quote(arguments_.from));
+  }
+  const Exercise* const next = next_exercise();
+  if (next == nullptr) throw Error("every exercise is done; name one, as `cltutor list` shows them");
+  return *next;
+}
+
+CheckOptions Context::check_options() {
+  CheckOptions options{.seed = arguments_.seed,
+                       .profile = profile_named(arguments_.profile),
+                       .on_step = [this](const std::string& step) { show_step(step); }};
+  for (const std::string& name : arguments_.stages) options.stages.push_back(stage_named(name));
+  if (!device_) device_ = choose_device(list_devices(kit_), arguments_.device);
+  options.device = *device_;
+  return options;
+}
+
+void Context::show_step(const std::string& step) {
+  if (isatty(STDERR_FILENO) == 0 || environment("TERM") == "dumb") return;
+  const std::scoped_lock lock(step_mutex_);
+  const std::string blank(step_is_shown_ ? style_.width : 0, ' ');
+  if (step_is_shown_) put(stderr, '\r' + blank + '\r');
+  step_is_shown_ = !step.empty();
+  if (step_is_shown_) put(stderr, ("  " + step + " ...").substr(0, style_.width));
+}
+
+void Context::say(std::string_view text) {
+  show_step("");
+  put(arguments_.json == "-" ? stderr : stdout, text);
+}
+
+void Context::warn(std::string_view text) {
+  show_step("");
+  put(stderr, fmt::format("cltutor: {}\n", text));
+}
+
+void Context::write_json(const std::string& json) {
+  if (arguments_.json == "-" || arguments_.json == "/dev/stdout") {
+    put(stdout, json);
+  } else if (fs::is_regular_file(arguments_.json) || !fs::exists(arguments_.json)) {
+    if (!arguments_.json.empty()) write_file(arguments_.json, json);
+  } else if (!(std::ofstream(arguments_.json) << json << std::flush)) {  // A pipe or a device.
+    throw Error("cannot write the JSON to {}; name a file", arguments_.json);
+  }
+}
+
+}  // namespace cltutor::cli

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "check/check.hpp"
+#include "cli/arguments.hpp"
+#include "course/workspace.hpp"
+#include "report/style.hpp"
+
+namespace cltutor::cli {
+
+enum ExitStatus : int { passed = 0, not_passed = 1, wrong_usage = 2, incomplete = 3 };
+
+ExitStatus exit_status(Verdict verdict);
+
+/// What commands share. Each part is set up when it is first asked for.
+class Context {
+ public:
+  explicit Context(Arguments arguments);
+
+  [[nodiscard]] const Arguments& arguments() const { return arguments_; }
+  [[nodiscard]] const Style& style() const { return style_; }
+  [[nodiscard]] const Kit& kit() const { return kit_; }
+  const Course& course();
+  const Builder& builder();
+
+  /// The one named by --workspace or CLTUTOR_WORKSPACE, the one that we are in, or the course's.
+  Workspace workspace();
+  Workspace workspace_at(const fs::path& root);
+
+  /// The one that is named, the one whose folder we are in, or the first that is not done.
+  const Exercise& exercise();
+  /// Null when all are done.
+  const Exercise* next_exercise();
+
+  CheckOptions check_options();
+
+  /// For people. It goes to standard error where JSON has standard output.
+  void say(std::string_view text);
+  void warn(std::string_view text);
+  /// What is going on, in a line that overwrites itself. Only on a terminal.
+  void show_step(const std::string& step);
+  /// To where --json says, if it is given.
+  void write_json(const std::string& json);
+
+ private:
+  Arguments arguments_;
+  Kit kit_;
+  Style style_;
+  std::optional<Course> course_;
+  std::optional<Builder> builder_;
+  std::optional<Device> device_;
+  std::mutex step_mutex_;
+  bool step_is_shown_ = false;
+};
+
+/// Relative to the current folder if it lies below that.
+std::string shown_path(const fs::path& path);
+
+}  // namespace cltutor::cli

@@ -1,0 +1,157 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <map>
+
+#include "cli/commands.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor::cli {
+namespace {
+
+using Handler = int (*)(Context&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", version());
+    app_.footer("With no command: checks the next exercise that is not done.\n"
+                "Exit status: 0 passed, 1 not passed, 2 wrong usage or broken set-up, 3 incomplete.");
+    app_.require_subcommand(0, 1);
+    app_.fallthrough();
+    app_.add_option("--workspace", arguments_.workspace, "The folder with your copy of the exercises")
+        ->envname("CLTUTOR_WORKSPACE");
+    app_.add_option("--course", arguments_.course, "A folder with exercises/ and solutions/")
+        ->envname("CLTUTOR_COURSE");
+    app_.add_flag("-y,--yes", arguments_.yes, "Do not ask");
+    add_learning();
+    add_tools();
+  }
+
+  int run_with(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ExtrasError&) {
+      const std::string word = app_.remaining(true).at(0);
+      if (!app_.get_subcommands().empty() || word.starts_with('-')) {
+        throw Error("`{}` does not belong here; --help lists what does", word);
+      }
+      std::vector<std::string> names;
+      for (const auto& [name, handler] : handlers_) names.push_back(name);
+      throw Error("there is no command `{}`. Did you mean `{}`?", word, nearest(word, names));
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? passed : wrong_usage;
+    }
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    Context context(arguments_);
+    try {
+      return (chosen.empty() ? next : handlers_.at(chosen[0]->get_name()))(context);
+    } catch (...) {
+      context.show_step("");
+      throw;
+    }
+  }
+
+ private:
+  CLI::App& add(const char* name, Handler handler, const char* about) {
+    handlers_[name] = handler;
+    return *app_.add_subcommand(name, about);
+  }
+  CLI::App& with_id(CLI::App& command, const char* about = "The exercise; by default the next one") {
+    command.add_option("ID", arguments_.name, about);
+    return command;
+  }
+  CLI::App& with_device(CLI::App& command) {
+    command.add_option("--device", arguments_.device,
+                       "cpu, gpu, an index or part of a name; by default a GPU if there is one");
+    return command;
+  }
+  CLI::App& with_seed(CLI::App& command) {
+    command.add_option("--seed", arguments_.seed, "For the random inputs; 1 by default")
+        ->check(CLI::NonNegativeNumber.description(""));
+    return command;
+  }
+  CLI::App& with_source(CLI::App& command) {
+    command.add_option("--from", arguments_.from, "A folder with host.cpp and kernel.cl")
+        ->excludes(command.add_flag("--solution", arguments_.solution, "Use the course's solution"));
+    return command;
+  }
+  CLI::App& with_stages(CLI::App& command) {
+    command.add_option("--stages", arguments_.stages, "Only these, of safety,results,traffic,timing")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    return command;
+  }
+  CLI::App& with_json(CLI::App& command) {
+    command.add_option("--json", arguments_.json, "Write JSON to this file, or with - to standard output");
+    return command;
+  }
+  CLI::App& with_profile(CLI::App& command) {
+    command.add_option("--profile", arguments_.profile, "The modelled GPU: lanes32 or lanes64");
+    return command;
+  }
+
+  void add_learning() {
+    CLI::App& checking = with_id(add("check", check, "Check one submission"));
+    with_json(with_profile(with_stages(with_seed(with_device(with_source(checking))))))
+        .add_flag("-v,--verbose", arguments_.verbose, "Show the modelled traffic of every line");
+    with_seed(with_device(with_id(add("watch", watch, "Check again after every save"))));
+    with_json(add("list", list, "Show the exercises and your progress"));
+    with_id(add("hint", hint, "Show the next hint"));
+    with_id(add("solution", solution, "Show the solution and why it works"));
+    with_id(add("reset", reset, "Start an exercise again; your version is kept"));
+
+    CLI::App& running = with_id(add("run", run, "Run one input and show what your code prints"));
+    with_seed(with_device(with_source(running)));
+    running.add_option("--size", arguments_.size, "Such as 1000, or 33x17");
+    running.add_flag("--debug", arguments_.debug, "Run in gdb");
+    running.add_flag("--simulate", arguments_.simulate, "Run in the simulator, with all its checks");
+
+    add("init", init, "Make a workspace in a folder of your choice")
+        .add_option("DIR", arguments_.name)
+        ->required();
+    add("update", update, "Refresh the skeletons that you have not touched");
+    add("explain", explain, "Say what a finding means").add_option("CODE", arguments_.name);
+  }
+
+  void add_tools() {
+    add("devices", devices, "List the OpenCL devices");
+    with_device(add("doctor", doctor, "Say what works here and what is missing"));
+    with_profile(with_json(add("inspect", inspect, "Find mistakes and count traffic in any OpenCL program")))
+        .add_option("PROGRAM", arguments_.program, "After --, the program and its arguments")
+        ->required();
+
+    CLI::App& verifying = add("verify", verify, "Prove that exercises and grader agree");
+    with_stages(with_seed(with_device(with_id(verifying, "The exercise; by default all"))));
+    CLI::Option* const mutate =
+        verifying.add_flag("--mutate", arguments_.mutate, "Check that small changes to solutions are caught");
+    verifying.add_option("--sample", arguments_.sample, "Only this many mutants, chosen by --seed")
+        ->needs(mutate);
+    CLI::Option* const variants =
+        verifying.add_option("--variants", arguments_.variants, "Only these folders with a variant.toml")
+            ->excludes(mutate);
+    verifying.add_flag("--record", arguments_.record, "Store this GPU's times of skeletons and solutions")
+        ->excludes(mutate, variants);
+  }
+
+  CLI::App app_{"Learn OpenCL by exercises that tell you what is wrong, and why.", "cltutor"};
+  Arguments arguments_;
+  std::map<std::string, Handler> handlers_;
+};
+
+}  // namespace
+}  // namespace cltutor::cli
+
+int main(int count, char** words) {
+  using namespace cltutor;
+  catch_interrupts();
+  try {
+    return cli::CommandLine().run_with(count, words);
+  } catch (const Interrupted&) {
+    std::fputs("\n", stderr);
+    return 130;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cltutor: %s\n", error.what());
+    return cli::wrong_usage;
+  }
+}

@@ -1,0 +1,43 @@
+#include "course/course.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+
+Course::Course(const fs::path& root) : root_(fs::weakly_canonical(fs::absolute(root))) {
+  for (const fs::path& lesson : subfolders(root_ / "exercises")) {
+    for (const fs::path& folder : subfolders(lesson)) {
+      if (fs::exists(folder / "exercise.toml")) exercises_.push_back(read_exercise(folder));
+    }
+  }
+  if (exercises_.empty()) {
+    throw Error("there is no exercises/LESSON/ID/exercise.toml under {}; pass the course's folder "
+                "with --course",
+                root_.string());
+  }
+  std::ranges::sort(exercises_, {},
+                    [](const Exercise& each) { return std::tie(each.lesson, each.order, each.id); });
+  for (const Exercise& exercise : exercises_) {
+    if (&find(exercise.id) == &exercise) continue;
+    throw Error("{} and {} have the same id; rename one", find(exercise.id).folder.string(),
+                exercise.folder.string());
+  }
+}
+
+const Exercise& Course::find(const std::string& id) const {
+  // A shell's completion leaves a path with a slash at its end.
+  const std::string wanted = lower_case((fs::path(id) / "").parent_path().filename().string());
+  std::vector<std::string> ids;
+  for (const Exercise& exercise : exercises_) {
+    if (lower_case(exercise.id) == wanted) return exercise;
+    ids.push_back(exercise.id);
+  }
+  throw Error("there is no exercise `{}`. Did you mean `{}`? `cltutor list` shows them all.", id,
+              nearest(wanted, ids));
+}
+
+}  // namespace cltutor

@@ -1,0 +1,172 @@
+#include "course/exercise.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "course/toml_table.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+constexpr double exercise_format = 1;
+constexpr double max_elements = 1 << 28;
+
+std::vector<Sizes> read_cases(const TomlTable& cases, std::string_view key,
+                              const std::vector<std::vector<std::size_t>>& lists) {
+  const std::vector<std::string> names = cases.texts("sizes");
+  std::vector<Sizes> all;
+  for (const std::vector<std::size_t>& values : lists) {
+    if (values.empty() || values.size() != names.size()) {
+      cases.refuse(key, fmt::format("needs one number for each of `sizes`: {}", join(names, ", ")));
+    }
+    Sizes& sizes = all.emplace_back();
+    for (std::size_t i = 0; i < names.size(); ++i) sizes.push_back({names[i], values[i]});
+  }
+  return all;
+}
+
+void read_all_cases(const TomlTable& cases, Exercise& exercise) {
+  const auto one = [&](std::string_view key) {
+    return read_cases(cases, key, {cases.counts(cases.has(key) ? key : "large")}).front();
+  };
+  exercise.small_cases = read_cases(cases, "small", cases.lists_of_counts("small"));
+  if (exercise.small_cases.empty()) cases.refuse("small", "needs at least one case");
+  exercise.other_cases = read_cases(cases, "other", cases.lists_of_counts("other"));
+  exercise.large_case = one("large");
+  exercise.traffic_case = one("traffic");
+  exercise.timing_case = one("timing");
+  exercise.grows = cases.texts(cases.has("grows") ? "grows" : "sizes");
+  for (const std::string& name : exercise.grows) {
+    if (std::ranges::count(exercise.large_case, name, &Size::name) == 0) {
+      cases.refuse("grows", fmt::format("names `{}`, which is not among `sizes`", name));
+    }
+  }
+}
+
+Budgets read_budgets(const TomlTable& table) {
+  return {.bytes_used = table.number_if_set("bytes_used"),
+          .bank_passes = table.number_if_set("bank_passes"),
+          .global_atomics_per_byte = table.number_if_set("global_atomics_per_byte"),
+          .global_bytes_per_output = table.number_if_set("global_bytes_per_output"),
+          .working_items = table.number_if_set("working_items"),
+          .idle_lanes = table.number_if_set("idle_lanes"),
+          .private_bytes = table.number_if_set("private_bytes"),
+          .transfers = table.number_if_set("transfers"),
+          .builds = table.number_if_set("builds"),
+          .waits = table.number_if_set("waits"),
+          .constant = table.text("constant", ""),
+          .zero_copy = table.text("zero_copy", ""),
+          .unmap_all = table.flag("unmap_all", false)};
+}
+
+Shape read_shape(const TomlTable& table, const Sizes& sizes) {
+  Shape shape{.kind = table.choice<Shape::Kind>("kind", shape_names),
+              .clock = table.choice<Shape::Clock>("clock", clock_names),
+              .on = table.choices<DeviceClass>("on", device_class_names),
+              .effect = table.text("effect")};
+  if (shape.on.empty()) table.refuse("on", "must name the classes of device that show this shape");
+  if (shape.kind == Shape::Kind::linear || shape.kind == Shape::Kind::flat) {
+    shape.vary = table.text("vary");
+    if (std::ranges::count(sizes, shape.vary, &Size::name) == 0) {
+      table.refuse("vary", "must be one of `sizes`");
+    }
+  } else {
+    shape.ratio = table.number("ratio");
+    if (shape.kind == Shape::Kind::faster) shape.baseline = table.text("baseline");
+  }
+  return shape;
+}
+
+std::optional<Recorded> read_recorded(const fs::path& file) {
+  if (!fs::exists(file)) return std::nullopt;
+  const TomlTable table = TomlTable::read(file);
+  return Recorded{.device = table.text("device"),
+                  .sizes = table.text("sizes"),
+                  .skeleton_seconds = table.number("skeleton_seconds"),
+                  .solution_seconds = table.number("solution_seconds")};
+}
+
+}  // namespace
+
+bool Exercise::has(Stage stage) const {
+  return stage == Stage::build || stages.empty() || std::ranges::count(stages, stage) != 0;
+}
+
+std::string Exercise::function_name() const {
+  const std::string head = trim(function.substr(0, function.find('(')));
+  return head.substr(head.find_last_of(" &*") + 1);
+}
+
+Exercise read_exercise(const fs::path& folder) {
+  const TomlTable table = TomlTable::read(folder / "exercise.toml");
+  if (table.number("format") > exercise_format) {
+    table.refuse("format", "is from a newer cltutor; update this one");
+  }
+  const fs::path lesson = folder.parent_path();
+  Exercise exercise{
+      .id = folder.filename(),
+      .lesson = lesson.filename(),
+      .folder = folder,
+      .solution_folder =
+          lesson.parent_path().parent_path() / "solutions" / lesson.filename() / folder.filename(),
+      .title = table.text("title"),
+      .order = static_cast<int>(table.number("order")),
+      .points = table.number("points"),
+      .hints = table.texts("hints"),
+      .function = trim(table.text("function")),
+      .stages = table.choices<Stage>("stages", stage_names),
+      .skeleton_finding = table.choice<Code>("skeleton_finding", code_names),
+      .builds_program = table.flag("builds_program", true),
+      .on_device = table.flag("on_device", true),
+      .expected_errors = table.texts("expected_errors"),
+      .simulate_as =
+          table.choice<DeviceClass>("simulate_as", device_class_names, DeviceClass::discrete),
+      .budgets = read_budgets(table.table("budgets")),
+      .recorded = read_recorded(folder / "recorded.toml")};
+  read_all_cases(table.table("cases"), exercise);
+  for (const TomlTable& shape : table.tables("shapes")) {
+    exercise.shapes.push_back(read_shape(shape, exercise.timing_case));
+  }
+  table.finish();
+  return exercise;
+}
+
+std::string describe(const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const Size& size : sizes) parts.push_back(fmt::format("{} = {}", size.name, size.value));
+  return join(parts, ", ");
+}
+
+std::string as_option(const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const Size& size : sizes) parts.push_back(std::to_string(size.value));
+  return join(parts, "x");
+}
+
+Sizes parse_sizes(const Exercise& exercise, const std::string& option) {
+  Sizes sizes = exercise.small_cases.front();
+  const std::vector<std::string> parts = split(lower_case(option), 'x');
+  const auto refusal = [&] {
+    return Error("--size {} does not fit `{}`, whose sizes are like {} ({}). Each is at least 1, "
+                 "and the input has at most {:.0f} elements.",
+                 option, exercise.id, as_option(exercise.small_cases.front()),
+                 describe(exercise.small_cases.front()), max_elements);
+  };
+  if (parts.size() != 1 && parts.size() != sizes.size()) throw refusal();
+  double elements = 1;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const bool grows = std::ranges::count(exercise.grows, sizes[i].name) != 0;
+    if (parts.size() != sizes.size() && !grows) continue;
+    const std::string part = trim(parts[i % parts.size()]);
+    const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), sizes[i].value);
+    if (error != std::errc() || *end != '\0') throw refusal();
+    if (grows) elements *= static_cast<double>(sizes[i].value);
+    if (static_cast<double>(sizes[i].value) > max_elements) throw refusal();
+  }
+  if (elements < 1 || elements > max_elements) throw refusal();
+  return sizes;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,72 @@
+#include "course/submission.hpp"
+
+#include <fstream>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+constexpr std::uintmax_t max_source_bytes = 1 << 20;
+constexpr std::size_t max_files = 64;
+
+[[noreturn]] void refuse_missing(const fs::path& folder, const std::string& name) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string found = entry.path().filename();
+    if (found != name && lower_case(found).starts_with(fs::path(name).stem().string())) {
+      throw Error("{} is missing. There is a `{}` beside it: if that is the one, rename it to {}.",
+                  (folder / name).string(), found, name);
+    }
+  }
+  throw Error("{} is missing. A submission is a folder with {} and {}; in a workspace, "
+              "`cltutor update` brings a missing file back.",
+              (folder / name).string(), host_file, kernel_file);
+}
+
+}  // namespace
+
+void Submission::write_to(const fs::path& target) const {
+  for (const auto& [name, text] : files) {
+    if (!(std::ofstream(target / name, std::ios::binary) << text << std::flush)) {
+      throw Error("cannot write {}; is the disk full?", (target / name).string());
+    }
+  }
+}
+
+std::string read_source(const fs::path& file) {
+  if (fs::file_size(file) > max_source_bytes) {
+    throw Error("{} is larger than the limit of 1 MiB for a source file", file.string());
+  }
+  std::string text = read_file(file);
+  if (text.find('\0') != std::string::npos) {
+    throw Error("{} is not UTF-8 text; it may be UTF-16. Save it again as UTF-8.", file.string());
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
+}
+
+Submission read_submission(const fs::path& folder) {
+  if (!fs::is_directory(folder)) {
+    throw Error("{} is not a folder. Name the folder that holds {} and {}.", folder.string(),
+                host_file, kernel_file);
+  }
+  Submission submission{.folder = folder, .files = {}};
+  for (const std::string name : {host_file, kernel_file}) {
+    if (!fs::is_regular_file(folder / name)) refuse_missing(folder, name);
+    submission.files[name] = read_source(folder / name);
+  }
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    const bool is_header = name.ends_with(".h") || name.ends_with(".hpp");
+    if (!is_header || name.starts_with('.') || !entry.is_regular_file()) continue;
+    if (submission.files.size() == max_files) {
+      throw Error("{} has more than the limit of {} source files", folder.string(), max_files);
+    }
+    submission.files[name] = read_source(entry.path());
+  }
+  return submission;
+}
+
+}  // namespace cltutor

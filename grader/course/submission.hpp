@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "support/files.hpp"
+
+namespace cltutor {
+
+constexpr const char* host_file = "host.cpp";
+constexpr const char* kernel_file = "kernel.cl";
+
+/// A student's sources as they were at one moment. Checking works on this copy alone.
+struct Submission {
+  fs::path folder;
+  std::map<std::string, std::string> files;  ///< The two sources, and any headers beside them.
+
+  void write_to(const fs::path& target) const;
+  bool operator==(const Submission&) const = default;
+};
+
+/// A source file with Unix line ends and no byte-order mark.
+std::string read_source(const fs::path& file);
+
+Submission read_submission(const fs::path& folder);
+
+}  // namespace cltutor

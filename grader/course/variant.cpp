@@ -1,0 +1,57 @@
+#include "course/variant.hpp"
+
+#include "course/toml_table.hpp"
+#include "support/error.hpp"
+
+namespace cltutor {
+namespace {
+
+void apply(const TomlTable& edit, Submission& submission) {
+  const auto file = submission.files.find(edit.text("file"));
+  if (file == submission.files.end()) edit.refuse("file", "must be host.cpp or kernel.cl");
+  std::string& text = file->second;
+  const std::string from = edit.text("from");
+  const std::size_t at = text.find(from);
+  if (at == std::string::npos || text.find(from, at + 1) != std::string::npos) {
+    edit.refuse("from", "must occur exactly once in " + file->first);
+  }
+  text.replace(at, from.size(), edit.text("to"));
+}
+
+}  // namespace
+
+Submission read_solution(const Exercise& exercise) {
+  if (!fs::is_directory(exercise.solution_folder)) {
+    throw Error("this edition of the course has no solution for `{}`; try `cltutor hint {}`",
+                exercise.id, exercise.id);
+  }
+  return read_submission(exercise.solution_folder);
+}
+
+Variant read_variant(const Exercise& exercise, const fs::path& folder) {
+  const TomlTable table = TomlTable::read(folder / "variant.toml");
+  if (table.text("about").empty()) table.refuse("about", "must say how this variant differs");
+  Variant variant{.name = folder.parent_path().filename() / folder.filename(),
+                  .submission = read_solution(exercise),
+                  .at = table.text("at", ""),
+                  .says = table.text("says", "")};
+  if (table.has("finding")) variant.finding = table.choice<Code>("finding", code_names);
+  if (table.has("note")) variant.note = table.choice<Code>("note", code_names);
+  variant.submission.folder = folder;
+  for (auto& [name, text] : variant.submission.files) {
+    if (fs::exists(folder / name)) text = read_source(folder / name);
+  }
+  for (const TomlTable& edit : table.tables("edit")) apply(edit, variant.submission);
+  table.finish();
+  return variant;
+}
+
+std::vector<Variant> read_variants(const Exercise& exercise, const std::string& kind) {
+  std::vector<Variant> variants;
+  for (const fs::path& folder : subfolders(exercise.solution_folder / kind)) {
+    variants.push_back(read_variant(exercise, folder));
+  }
+  return variants;
+}
+
+}  // namespace cltutor

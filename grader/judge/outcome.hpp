@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/finding.hpp"
+#include "run/outcome.hpp"
+
+namespace cltutor {
+
+struct OutcomeContext {
+  Locator locator;
+  std::vector<std::string> expected_errors{};  ///< OpenCL errors that the exercise provokes.
+  bool unmap_all = false;
+  std::string reproduce{};  ///< `cltutor run ...`, without size and seed. Empty: not an exercise.
+};
+
+/// What went wrong in one run: broken rules, failed calls, how it ended, and a wrong answer.
+Findings judge_outcome(const Outcome& outcome, const OutcomeContext& context);
+
+/// Only the broken rules.
+Findings judge_faults(const Outcome& outcome, const OutcomeContext& context);
+
+/// Why the run says nothing about the student's code, if that is so.
+std::optional<std::string> simulator_failure(const Outcome& outcome);
+
+/// What a sanitizer printed about a crash, as a finding; nothing if it found no error.
+std::optional<Finding> judge_sanitizer_report(const std::string& output);
+
+}  // namespace cltutor

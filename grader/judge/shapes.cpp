@@ -1,0 +1,115 @@
+#include "judge/shapes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace cltutor {
+namespace {
+
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+// One chance in 30 of a pass by luck at the very edge of the band, and far less away from it.
+// Five rounds can then pass, and eleven can fail.
+constexpr double risk_to_pass = 0.035;
+constexpr double risk_to_pass_when_busy = 0.002;
+constexpr double risk_to_fail = 0.0005;
+
+/// Only too slow is wrong: time that grows less than linearly means that fixed costs dominate.
+bool is_too_slow(const Shape& shape, double figure) {
+  const Interval band = expected_band(shape);
+  const bool is_growth = shape.kind == Shape::Kind::linear || shape.kind == Shape::Kind::flat;
+  return is_growth ? figure > band.high : figure < band.low;
+}
+
+}  // namespace
+
+double seconds_on(Shape::Clock clock, const Returned& returned) {
+  constexpr double tick = 1e-7;  // Keeps ratios finite.
+  const double host = returned.wall_seconds - returned.kernel_seconds;
+  return std::max(tick, clock == Shape::Clock::kernels ? returned.kernel_seconds
+                        : clock == Shape::Clock::wall  ? returned.wall_seconds
+                                                       : host);
+}
+
+double figure_of(Shape::Kind kind, const Round& round) {
+  if (kind == Shape::Kind::linear) return std::log(round.large / round.small) / std::log(growth_factor);
+  if (kind != Shape::Kind::flat) return round.reference_large / round.large;
+  // Noise that hits the small reference must not shrink the yardstick to nothing.
+  const double yardstick =
+      std::max(round.reference_large - round.reference_small, round.reference_large / 2);
+  return (round.large - round.small) / yardstick;
+}
+
+Interval expected_band(const Shape& shape) {
+  // Falling out of a cache gives linear work an exponent of 1.4 and more; quadratic work has 2.
+  if (shape.kind == Shape::Kind::linear) return {0.3, 1.75};
+  if (shape.kind == Shape::Kind::flat) return {-unbounded, 0.25};
+  return {shape.ratio, unbounded};
+}
+
+bool probes_show(const Shape& shape, double good, double bad) {
+  constexpr double margin = 1.1;
+  const bool is_ratio = shape.kind == Shape::Kind::faster || shape.kind == Shape::Kind::near;
+  return expected_band(shape).contains(is_ratio ? good / margin : good * margin) &&
+         is_too_slow(shape, bad);
+}
+
+ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds, bool machine_is_busy) {
+  std::vector<double> figures;
+  figures.reserve(rounds.size());
+  for (const Round& round : rounds) figures.push_back(figure_of(shape.kind, round));
+  ShapeVerdict verdict{.estimate = median(figures)};
+  if (figures.empty()) return verdict;
+  verdict.looks_broken = is_too_slow(shape, verdict.estimate);
+
+  const double risk = verdict.looks_broken ? risk_to_fail
+                      : machine_is_busy    ? risk_to_pass_when_busy
+                                           : risk_to_pass;
+  const std::optional<Interval> interval = median_interval(figures, risk);
+  verdict.interval = interval.value_or(Interval{std::ranges::min(figures), std::ranges::max(figures)});
+  if (!interval) return verdict;
+  const Interval band = expected_band(shape);
+  if (band.contains(interval->low) && band.contains(interval->high)) {
+    verdict.decision = ShapeVerdict::Decision::holds;
+  } else if (!machine_is_busy && is_too_slow(shape, interval->low) &&
+             is_too_slow(shape, interval->high)) {
+    verdict.decision = ShapeVerdict::Decision::broken;
+  }
+  return verdict;
+}
+
+std::string claim_of(const Shape& shape) {
+  const char* const time = shape.clock == Shape::Clock::kernels ? "kernel time"
+                           : shape.clock == Shape::Clock::wall  ? "wall time"
+                                                                : "time outside kernels";
+  switch (shape.kind) {
+    case Shape::Kind::linear:
+      return fmt::format("{} grows linearly with {}", time, shape.vary);
+    case Shape::Kind::flat:
+      return fmt::format("{} stays flat as {} grows", time, shape.vary);
+    case Shape::Kind::faster:
+      return fmt::format("{} beats the probe {} by {:g} times", time, shape.baseline, shape.ratio);
+    case Shape::Kind::near:
+      break;
+  }
+  return fmt::format("{} reaches {:.0f}% of this device's copy speed", time, 100 * shape.ratio);
+}
+
+std::string describe_figure(const Shape& shape, double figure) {
+  switch (shape.kind) {
+    case Shape::Kind::linear:
+      return fmt::format("it grows as {} to the power {:.2f}", shape.vary, figure);
+    case Shape::Kind::flat:
+      return fmt::format("it grows {:.2f} times as much as when the data is copied", figure);
+    case Shape::Kind::faster:
+      return fmt::format("it is {:.2f} times as fast", figure);
+    case Shape::Kind::near:
+      break;
+  }
+  return fmt::format("it reaches {:.0f}%", 100 * figure);
+}
+
+}  // namespace cltutor

@@ -1,0 +1,23 @@
+#include "judge/technique.hpp"
+
+namespace cltutor {
+
+double TechniqueContext::input_bytes() const {
+  std::size_t bytes = 0;
+  for (const Argument& argument : arguments) bytes += argument.is_input() ? argument.bytes : 0;
+  return static_cast<double>(bytes);
+}
+
+double TechniqueContext::output_bytes() const {
+  std::size_t bytes = 0;
+  for (const Argument& argument : arguments) bytes += argument.is_output() ? argument.bytes : 0;
+  return static_cast<double>(bytes);
+}
+
+Finding TechniqueContext::finding(Code code, bool is_taught, const Place& place,
+                                  const std::string& message) const {
+  return render({.code = code, .message = message, .here = place},
+                is_taught ? Severity::error : Severity::note, locator);
+}
+
+}  // namespace cltutor

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "plugin/oclgrind.hpp"
+#include "tracer/bridge.hpp"
+
+namespace cltutor::plugin {
+
+/// One load, store or atomic of a kernel.
+struct MemoryAccess {
+  const oclgrind::Memory* memory = nullptr;
+  const oclgrind::WorkItem* item = nullptr;  ///< Null for `async_work_group_copy`.
+  const llvm::Instruction* instruction = nullptr;
+  Access kind = Access::load;
+  std::size_t address = 0;
+  std::size_t bytes = 0;
+  const std::uint8_t* stored = nullptr;
+  bool exchanges = false;  ///< An atomic that replaces the value.
+
+  [[nodiscard]] unsigned space() const { return memory->getAddressSpace(); }
+  [[nodiscard]] bool is_valid() const { return memory->isAddressValid(address, bytes); }
+};
+
+/// The array or variable that an access aims at, as the kernel's author would name it.
+struct Target {
+  std::string name{};
+  std::string element{};
+  std::size_t element_bytes = 1;
+  std::int64_t offset = 0;
+  std::size_t bytes = 0;
+
+  [[nodiscard]] std::int64_t index() const;
+};
+
+/// The tracer's storage for each of Oclgrind's global buffers.
+using Storages = std::map<std::size_t, std::shared_ptr<tracer::Storage>>;
+
+/// One running launch: turns Oclgrind's addresses and instructions into names and lines.
+class Scene {
+ public:
+  Scene(const oclgrind::KernelInvocation& invocation, const tracer::RunningLaunch& running,
+        const Storages& storages)
+      : invocation_(invocation), running_(running), storages_(storages) {}
+
+  [[nodiscard]] const oclgrind::KernelInvocation& invocation() const { return invocation_; }
+  [[nodiscard]] const oclgrind::Kernel& kernel() const { return *invocation_.getKernel(); }
+  [[nodiscard]] const tracer::RunningLaunch& running() const { return running_; }
+  [[nodiscard]] const Launch& launch() const { return running_.launch; }
+
+  [[nodiscard]] Place place_of(const llvm::Instruction* instruction) const;
+  [[nodiscard]] Place kernel_place() const;
+
+  /// The position within its group, in the order in which a GPU fills warps.
+  [[nodiscard]] std::size_t local_index(const oclgrind::WorkItem& item) const;
+  /// "12" or "(3, 1)".
+  [[nodiscard]] std::string format_id(const oclgrind::Size3& id) const;
+
+  /// Null outside global memory, and for program-scope constants.
+  [[nodiscard]] tracer::Storage* storage_of(const MemoryAccess& access) const;
+  [[nodiscard]] Target target_of(const MemoryAccess& access) const;
+  [[nodiscard]] Target parameter(unsigned index) const;
+
+ private:
+  [[nodiscard]] Place place_at(const std::string& file, int line) const;
+  [[nodiscard]] Target global_target(const tracer::Storage& storage, std::int64_t offset) const;
+
+  const oclgrind::KernelInvocation& invocation_;
+  const tracer::RunningLaunch& running_;
+  const Storages& storages_;
+};
+
+/// "float", "uchar4", "struct".
+std::string type_name(const llvm::Type* type);
+
+}  // namespace cltutor::plugin

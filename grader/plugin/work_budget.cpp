@@ -1,0 +1,86 @@
+#include "plugin/work_budget.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace cltutor::plugin {
+namespace {
+
+using tracer::bridge;
+
+constexpr std::uint64_t million = 1'000'000;
+constexpr std::uint64_t heartbeat = million / 2;
+constexpr std::uint64_t max_complaints = 300;
+
+// When every group must run.
+constexpr std::uint64_t max_per_group = 20 * million;
+constexpr std::uint64_t max_per_launch = 150 * million;
+constexpr std::uint64_t max_per_call = 300 * million;
+
+// When a sample will do.
+constexpr std::uint64_t min_sampled_groups = 2;
+constexpr std::uint64_t sample_per_launch = million / 5;
+constexpr std::uint64_t sample_per_group = 3 * million;
+constexpr std::uint64_t sample_per_call = 5 * million;
+
+}  // namespace
+
+bool WorkBudget::group_begins() {
+  in_group_ = 0;
+  const std::uint64_t finished = groups_++;
+  if (bridge().rules.mode == Mode::sample) {
+    if (bridge().instructions > sample_per_call) return finished == 0;
+    return finished < min_sampled_groups || in_launch_ < sample_per_launch;
+  }
+  // Projected early, so that nobody waits minutes for a refusal.
+  const std::uint64_t projected = finished == 0 ? 0 : in_launch_ / finished * scene_.launch().groups();
+  if (in_launch_ > million && projected > max_per_launch) {
+    tracer::give_up(fmt::format(
+        "the launch of `{}` would run about {} million instructions, and the simulator takes at "
+        "most {} million",
+        scene_.launch().kernel, projected / million, max_per_launch / million));
+  }
+  if (bridge().rules.mode == Mode::strict && bridge().instructions > max_per_call) {
+    tracer::give_up(fmt::format("one small input takes more than {} million instructions",
+                                max_per_call / million));
+  }
+  return true;
+}
+
+bool WorkBudget::executed(const llvm::Instruction& instruction) {
+  ++in_group_;
+  ++bridge().instructions;
+  if (++in_launch_ % heartbeat == 0) tell_grader(Simulated{heartbeat});
+  if (bridge().rules.mode == Mode::sample) {
+    if (in_group_ > sample_per_group) return false;
+  } else if (in_group_ > max_per_group && instruction.getNumOperands() > 1 &&
+             instruction.isTerminator()) {
+    end_endless_loop(instruction);
+  } else if (in_group_ > max_per_group + million) {
+    end_endless_loop(instruction);  // A loop with no condition at all.
+  }
+  return complaints_ <= max_complaints;
+}
+
+void WorkBudget::launch_ends() {
+  tell_grader(Simulated{in_launch_ % heartbeat});
+}
+
+void WorkBudget::end_endless_loop(const llvm::Instruction& instruction) const {
+  const std::string what = fmt::format("One work-group of `{}` has run {} million instructions",
+                                       scene_.launch().kernel, max_per_group / million);
+  if (bridge().rules.mode == Mode::inspect) {
+    tracer::give_up(what + ", which is the simulator's limit");
+  }
+  tracer::report({.code = Code::timeout,
+                  .message = what + " on a small input and is still at {here}. Check that the loop "
+                                    "there advances and can end. A kernel cannot wait for another "
+                                    "group.",
+                  .here = scene_.place_of(&instruction)});
+  std::fflush(nullptr);
+  _exit(1);
+}
+
+}  // namespace cltutor::plugin

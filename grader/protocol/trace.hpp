@@ -1,0 +1,181 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "protocol/code.hpp"
+
+/// What the tracer and the plugin tell the grader while a program runs.
+namespace cltutor {
+
+/// A line of kernel source, a stack of host code, or both.
+/// Kernel source that is not a file has a line but no file name.
+struct Place {
+  std::string file{};
+  int line = 0;
+  std::vector<std::uint64_t> frames{};  ///< Addresses within the executable, innermost first.
+};
+
+/// A broken rule. In `message`, "{here}" and "{there}" stand for the two places.
+struct Fault {
+  enum class Weight {
+    error,
+    suspected,  ///< An error if the answer is wrong and forgiving this changes it.
+    clue,       ///< Harmless by itself, but worth adding to another error.
+    note
+  };
+
+  Code code = Code::crash;
+  Weight weight = Weight::error;
+  std::string message{};
+  Place here{};
+  Place there{};
+};
+
+/// An OpenCL call that returned an error.
+struct ApiFailure {
+  std::string call;
+  int error = 0;
+  std::string detail{};
+  Place place{};
+  bool only_this_device = false;  ///< It ran into a limit that is higher elsewhere.
+  std::string build_log{};
+  std::string source_file{};
+  int lines_before_source = 0;
+};
+
+/// The process is about to end without returning from the call.
+struct Died {
+  int signal = 0;
+  std::string exception{};
+  bool opencl_exception = false;
+  Place place{};
+};
+
+/// Which executable the frames that follow belong to.
+struct Started {
+  std::string executable;
+};
+
+struct BufferMade {
+  int buffer = 0;
+  std::size_t bytes = 0;
+  bool uses_host_memory = false;
+  std::string argument{};  ///< The function argument that a USE_HOST_PTR buffer wraps.
+  Place place{};
+};
+
+struct Transfer {
+  enum class Kind { write, read, map_read, map_write, map_invalidate, unmap_written, copy, fill };
+
+  Kind kind = Kind::write;
+  int buffer = 0;
+  std::size_t bytes = 0;
+  bool in_place = false;  ///< Between a USE_HOST_PTR buffer and the memory that it wraps.
+  int source = 0;         ///< Of a copy.
+  Place place{};
+};
+
+struct Launch {
+  std::string kernel;
+  std::size_t dimensions = 1;
+  std::array<std::size_t, 3> global{1, 1, 1};
+  std::array<std::size_t, 3> local{1, 1, 1};
+  bool local_given = false;
+  std::vector<int> may_read{};
+  std::vector<int> may_write{};
+  Place place{};
+
+  [[nodiscard]] std::size_t items() const { return global[0] * global[1] * global[2]; }
+  [[nodiscard]] std::size_t group_size() const { return local[0] * local[1] * local[2]; }
+  [[nodiscard]] std::size_t groups() const { return items() / group_size(); }
+};
+
+struct ProgramBuilt {
+  std::string digest;  ///< Of source and options.
+  Place place{};
+};
+
+/// The host stopped to wait, with no transfer of its own.
+struct Waited {
+  Place place{};
+};
+
+/// The program asked what kind of device this is, so it may behave differently on another.
+struct AskedDeviceKind {};
+
+enum class Space { global, constant, local };
+enum class Access { load, store, atomic };
+
+/// The requests that one source line made to one memory space. A request is what the lanes of one
+/// warp do together.
+struct LineTraffic {
+  Place place{};
+  Space space = Space::global;
+  Access access = Access::load;
+  std::string memory{};    ///< The kernel's name for it.
+  std::string argument{};  ///< The function argument whose data it holds, if known.
+  std::string element{};
+  double requests = 0;
+  double lanes = 0;
+  double bytes = 0;         ///< Asked for, summed over lanes.
+  double bytes_used = 0;    ///< Of those moved. A request within one sector wastes nothing.
+  double sectors = 0;
+  double passes = 0;        ///< Through the banks.
+  double ideal_passes = 0;  ///< With no conflict.
+  double addresses = 0;     ///< Distinct ones within each request.
+  double collisions = 0;    ///< Lanes on the most wanted address of each request.
+  double stride_bytes = 0;  ///< Between neighbouring lanes, in the worst request.
+};
+
+/// A condition on which the lanes of a warp disagreed.
+struct SplitBranch {
+  Place place{};
+  double requests = 0;
+  double split = 0;
+};
+
+/// A private array that an optimising compiler leaves in memory.
+struct Spill {
+  Place place{};
+  std::string name{};
+  std::size_t bytes = 0;
+};
+
+/// One launch as the memory model saw it. Counts cover the simulated groups only.
+struct LaunchTraffic {
+  Launch launch;
+  Place kernel_place{};
+  std::size_t simulated_groups = 0;
+  std::size_t working_groups = 0;  ///< Those that touch global memory.
+  std::size_t working_items = 0;
+  bool group_cut_short = false;  ///< One group alone was too much work to simulate.
+  double scale = 1;  ///< From the simulated groups to the whole launch.
+  std::vector<LineTraffic> lines{};
+  std::vector<SplitBranch> branches{};
+  std::vector<Spill> spills{};
+  double warp_instructions = 0;
+  double active_lanes = 0;   ///< Summed over instructions.
+  double present_lanes = 0;  ///< Likewise, with idle ones.
+  double barriers = 0;
+  double distinct_bytes_loaded = 0;
+  double distinct_bytes_stored = 0;
+  double distinct_constant_bytes = 0;
+  double busiest_atomic = 0;  ///< Global atomics on the most wanted address.
+  bool shares_local_memory = false;
+};
+
+/// The simulator is alive, and has run this many more instructions.
+struct Simulated {
+  std::uint64_t instructions = 0;
+};
+
+/// The simulator cannot go on, through no fault of the program.
+struct SimulatorGaveUp {
+  std::string reason;
+};
+
+}  // namespace cltutor

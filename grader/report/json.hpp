@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "course/course.hpp"
+#include "course/progress.hpp"
+#include "report/report.hpp"
+
+/// The formats of docs/formats.md.
+namespace cltutor {
+
+std::string to_json(const Report& report);
+std::string to_json(const Course& course, const Progress& progress);
+
+}  // namespace cltutor

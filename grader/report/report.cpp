@@ -1,0 +1,32 @@
+#include "report/report.hpp"
+
+#include <algorithm>
+
+namespace cltutor {
+
+Verdict Report::verdict() const {
+  if (has_error(findings)) return Verdict::fail;
+  const bool skipped = std::ranges::count(stages, Status::skipped, &StageReport::status) != 0;
+  return skipped ? Verdict::incomplete : Verdict::pass;
+}
+
+std::optional<Status> Report::status_of(Stage stage) const {
+  const auto found = std::ranges::find(stages, stage, &StageReport::stage);
+  return found == stages.end() ? std::nullopt : std::optional(found->status);
+}
+
+double points_for(const Report& report, const Exercise& exercise) {
+  if (report.verdict() != Verdict::fail) return report.verdict() == Verdict::pass ? exercise.points : 0;
+  const auto passed = [&](Stage stage) {
+    return report.status_of(stage).value_or(Status::pass) == Status::pass;
+  };
+  const bool only_slow = std::ranges::all_of(report.findings, [](const Finding& each) {
+    return each.severity == Severity::note || is_about_speed(each.code);
+  });
+  // Where the skeleton is already right and safe, that alone is nobody's work.
+  const bool earned = only_slow && passed(Stage::safety) && passed(Stage::results) &&
+                      !is_about_speed(exercise.skeleton_finding);
+  return earned ? exercise.points / 2 : 0;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/exercise.hpp"
+#include "judge/finding.hpp"
+#include "judge/shapes.hpp"
+#include "judge/traffic_totals.hpp"
+
+namespace cltutor {
+
+enum class Status { pass, fail, skipped, inconclusive };
+inline constexpr auto status_names =
+    std::to_array<std::string_view>({"pass", "fail", "skipped", "inconclusive"});
+
+enum class Verdict { pass, fail, incomplete };
+inline constexpr auto verdict_names = std::to_array<std::string_view>({"pass", "fail", "incomplete"});
+
+inline constexpr auto severity_names = std::to_array<std::string_view>({"error", "note"});
+inline constexpr auto space_names = std::to_array<std::string_view>({"global", "constant", "local"});
+inline constexpr auto access_names = std::to_array<std::string_view>({"load", "store", "atomic"});
+
+struct StageReport {
+  Stage stage = Stage::build;
+  Status status = Status::pass;
+  std::string detail{};  ///< What it looked at, or why it was skipped.
+};
+
+/// Modelled figures. Every line's `place` has been resolved as far as it can be.
+struct TrafficReport {
+  Profile profile{};
+  std::vector<KernelTotals> kernels{};
+  double uploaded_bytes = 0;
+  double downloaded_bytes = 0;
+};
+
+/// Measured figures.
+struct ShapeReport {
+  Shape shape;
+  bool shown_by_probes = false;
+  double good_probe = 0;
+  double bad_probe = 0;
+  std::string small_case{};
+  std::string large_case{};
+  std::vector<Round> rounds{};
+  ShapeVerdict verdict{};
+};
+
+/// What short probes measured of a device.
+struct DeviceLimits {
+  double copy_bytes_per_second = 0;  ///< Read plus written.
+  double transfer_bytes_per_second = 0;
+  double launch_seconds = 0;
+  double flops = 0;
+};
+
+struct TimingReport {
+  DeviceLimits limits{};
+  bool machine_was_busy = false;
+  std::vector<ShapeReport> shapes{};
+  std::optional<Recorded> recorded{};  ///< Where this device cannot show the exercise's effect.
+};
+
+/// The one value that every output renders.
+struct Report {
+  std::string exercise{};  ///< Empty for `inspect`.
+  std::uint64_t seed = 0;
+  Device device{};
+  std::vector<StageReport> stages{};
+  Findings findings{};
+  std::optional<TrafficReport> traffic{};
+  std::optional<TimingReport> timing{};
+  double points = 0;
+  double max_points = 0;
+
+  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] std::optional<Status> status_of(Stage stage) const;
+};
+
+double points_for(const Report& report, const Exercise& exercise);
+
+}  // namespace cltutor

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/terminal.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+constexpr std::size_t plot_width = 40;
+
+struct Series {
+  std::string label;
+  std::vector<double> seconds{};
+};
+
+std::vector<Series> series_of(const ShapeReport& report) {
+  const bool is_flat = report.shape.kind == Shape::Kind::flat;
+  const std::string reference = is_flat ? "copying, large" : "the probe";
+  std::vector<Series> all{{report.small_case}, {report.large_case}, {"copying, small"}, {reference}};
+  for (const Round& round : report.rounds) {
+    const std::array times{round.small, round.large, round.reference_small, round.reference_large};
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (times.at(i) > 0) all[i].seconds.push_back(times.at(i));
+    }
+  }
+  std::erase_if(all, [](const Series& each) { return each.seconds.empty(); });
+  return all;
+}
+
+/// Every sample as a dot on one logarithmic axis, with "o" at the median.
+std::string plot(const std::vector<Series>& all) {
+  double low = all.front().seconds.front();
+  double high = low;
+  std::size_t label_width = 0;
+  for (const Series& each : all) {
+    low = std::min(low, std::ranges::min(each.seconds) / 1.2);
+    high = std::max(high, std::ranges::max(each.seconds) * 1.2);
+    label_width = std::max(label_width, each.label.size());
+  }
+  const auto column = [&](double seconds) {
+    return static_cast<std::size_t>(std::log(seconds / low) / std::log(high / low) * (plot_width - 1));
+  };
+  std::string text;
+  for (const Series& each : all) {
+    std::string row(plot_width, ' ');
+    for (const double seconds : each.seconds) row.at(column(seconds)) = '.';
+    row.at(column(median(each.seconds))) = 'o';
+    text += fmt::format("  {:<{}} |{}| {}\n", each.label, label_width, row,
+                        duration(median(each.seconds)));
+  }
+  return text;
+}
+
+std::string describe_band(const Interval& band) {
+  if (std::isinf(band.low)) return fmt::format("at most {:g}", band.high);
+  if (std::isinf(band.high)) return fmt::format("at least {:g}", band.low);
+  return fmt::format("{:g} to {:g}", band.low, band.high);
+}
+
+std::string format_shape(const ShapeReport& report, const Style& style) {
+  std::string text = fmt::format("Expected: {}.\n", claim_of(report.shape));
+  if (!report.shown_by_probes) {
+    return text + style.wrap(fmt::format("Not held against you: known-good and known-bad probes do "
+                                         "not tell it apart on this device ({:.2f} and {:.2f}).",
+                                         report.good_probe, report.bad_probe),
+                             2);
+  }
+  if (report.rounds.empty()) return "";
+  const ShapeVerdict& verdict = report.verdict;
+  return text + plot(series_of(report)) +
+         style.wrap(fmt::format("Measured in {}: {} ({:.2f} to {:.2f}; expected {}).",
+                                counted(report.rounds.size(), "round"),
+                                describe_figure(report.shape, verdict.estimate), verdict.interval.low,
+                                verdict.interval.high, describe_band(expected_band(report.shape))),
+                    2);
+}
+
+std::string format_recorded(const Report& report, const Style& style) {
+  const Recorded& recorded = *report.timing->recorded;
+  std::string text = fmt::format(
+      "This device cannot show what this exercise gains, and a right answer may even run slower "
+      "here. Measured on {} with {}: the skeleton takes {} and the solution {}.",
+      recorded.device, recorded.sizes, duration(recorded.skeleton_seconds),
+      duration(recorded.solution_seconds));
+  if (report.traffic) {
+    double modelled = 0;
+    for (const KernelTotals& kernel : report.traffic->kernels) modelled += kernel.modelled_seconds;
+    text += fmt::format(" Modelled for a large GPU, on the input of the traffic stage, your kernels "
+                        "take {}; --verbose shows why.",
+                        duration(modelled));
+  }
+  return style.wrap(text, 0);
+}
+
+}  // namespace
+
+std::string format_timing(const Report& report, const Style& style) {
+  std::string text;
+  for (const ShapeReport& shape : report.timing->shapes) text += format_shape(shape, style);
+  if (report.timing->recorded) text += format_recorded(report, style);
+  return text.empty() ? "" : text + '\n';
+}
+
+}  // namespace cltutor

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "build/cache.hpp"
+#include "build/kit.hpp"
+#include "run/outcome.hpp"
+
+namespace cltutor {
+
+/// How to start a program that has the tracer in it.
+struct RunnerOptions {
+  std::vector<std::string> command;
+  Setup setup{};
+  Limits limits{};
+  Supervised::Output output = Supervised::Output::collect;
+  bool interactive = false;
+  /// When this is set, the run is given up at its next launch.
+  const std::atomic<bool>* cancelled = nullptr;
+};
+
+/// The variables that make a traced program use the simulator as `setup` says, or a real device.
+std::map<std::string, std::string> tracer_environment(const Kit& kit, const Setup& setup);
+
+/// Adds what a traced program sends to `outcome`, until it ends or sends something that is no
+/// event of the trace.
+std::optional<Message> collect_trace(Supervised& program, Outcome& outcome,
+                                     const std::atomic<bool>* cancelled = nullptr);
+
+/// A child that has a lab set up and answers calls. It is started again after it has ended.
+class Runner {
+ public:
+  Runner(Kit kit, RunnerOptions options, fs::path folder);
+
+  /// The file that carries arguments and outputs.
+  [[nodiscard]] int exchange() const { return exchange_.get(); }
+
+  /// Returns whether it is ready; if not, `outcome` says why.
+  bool start(Outcome& outcome);
+  void call(const Call& call, Outcome& outcome);
+
+ private:
+  Kit kit_;
+  RunnerOptions options_;
+  fs::path folder_;
+  Descriptor exchange_;
+  Cache::Lease driver_cache_;
+  std::optional<Supervised> child_;
+};
+
+}  // namespace cltutor

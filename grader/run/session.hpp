@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "course/submission.hpp"
+#include "run/runner.hpp"
+
+namespace cltutor {
+
+/// Runs cases of one submission: the checker makes the inputs and judges the outputs, and the
+/// student's code runs in between, in a process and a folder of its own.
+class Session {
+ public:
+  Session(const Kit& kit, fs::path checker, const Submission& submission, RunnerOptions options);
+
+  Outcome run(const Case& given, const Rules& rules);
+
+ private:
+  Message hear_checker();
+
+  fs::path checker_program_;
+  ScratchFolder folder_;
+  std::optional<Runner> runner_;
+  std::optional<Supervised> checker_;
+};
+
+}  // namespace cltutor

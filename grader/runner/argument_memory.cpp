@@ -1,0 +1,77 @@
+#include "runner/argument_memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+#include "protocol/message.hpp"
+#include "support/files.hpp"
+
+// These exist only in a build with AddressSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void*, std::size_t);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace cltutor::runner {
+namespace {
+
+constexpr std::size_t watched_bytes = 256;
+constexpr std::size_t spare_bytes = 1 << 20;
+
+void poison(std::span<std::byte> pages, std::size_t begin, std::size_t end) {
+  for (; begin < end && begin % sizeof poison_word != 0; ++begin) pages[begin] = poison_byte(begin);
+  std::fill_n(reinterpret_cast<std::uint32_t*>(&pages[begin]), (end - begin + 3) / 4, poison_word);
+}
+
+}  // namespace
+
+ArgumentMemory::ArgumentMemory(Argument argument) : argument_(std::move(argument)) {
+  // Untouched pages cost nothing.
+  const std::size_t size = 4 * argument_.bytes + spare_bytes;
+  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  pages_ = {static_cast<std::byte*>(pages), size};
+
+  const bool is_given = argument_.role != Argument::Role::out;
+  if (is_given) read_at(exchange_descriptor, argument_.offset, bytes());
+  poison(pages_, is_given ? argument_.bytes : 0, argument_.bytes + watched_bytes);
+  if (__asan_poison_memory_region != nullptr) {
+    __asan_poison_memory_region(&pages_[argument_.bytes], watched_bytes);
+  }
+}
+
+ArgumentMemory::~ArgumentMemory() {
+  if (__asan_unpoison_memory_region != nullptr) {
+    __asan_unpoison_memory_region(&pages_[argument_.bytes], watched_bytes);
+  }
+  munmap(pages_.data(), pages_.size());
+}
+
+void ArgumentMemory::check() const {
+  for (std::size_t i = argument_.bytes; i < argument_.bytes + watched_bytes; ++i) {
+    if (pages_[i] == poison_byte(i)) continue;
+    tell_grader(Fault{.code = Code::out_of_bounds,
+                      .message = fmt::format("Something wrote past the end of `{}`, which has {} "
+                                             "bytes. Check the bounds of loops and copies.",
+                                             argument_.name, argument_.bytes)});
+    break;
+  }
+  if (argument_.role != Argument::Role::in) return;
+  std::vector<std::byte> given(argument_.bytes);
+  read_at(exchange_descriptor, argument_.offset, given);
+  if (std::ranges::equal(given, bytes())) return;
+  tell_grader(Fault{.code = Code::wrong_result,
+                    .message = fmt::format("The function changed its input `{}`, which is const.",
+                                           argument_.name)});
+}
+
+void ArgumentMemory::hand_back() const {
+  if (argument_.is_output()) write_at(exchange_descriptor, argument_.offset, bytes());
+}
+
+}  // namespace cltutor::runner

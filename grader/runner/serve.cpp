@@ -1,0 +1,82 @@
+// The main loop of the student's process.
+#include <unistd.h>
+
+#include <chrono>
+#include <cltutor/driver.hpp>
+#include <cstdio>
+#include <iostream>
+#include <list>
+
+#include "protocol/message.hpp"
+#include "runner/argument_memory.hpp"
+#include "runner/devices.hpp"
+#include "support/files.hpp"
+#include "tracer/control.hpp"
+
+namespace cltutor::driver {
+namespace {
+
+Lab make_lab(const std::string& kernel_source) {
+  Lab lab;
+  lab.device = runner::all_devices().at(child_setup().device);
+  lab.context = cl::Context(lab.device);
+  lab.queue = cl::CommandQueue(lab.context, lab.device);
+  // Some of the binding's functions, such as cl::copy, use these.
+  cl::Platform::setDefault(cl::Platform(lab.device.getInfo<CL_DEVICE_PLATFORM>()));
+  cl::Device::setDefault(lab.device);
+  cl::Context::setDefault(lab.context);
+  cl::CommandQueue::setDefault(lab.queue);
+  if (child_setup().build_program) {
+    lab.program = cl::Program(lab.context, kernel_source);
+    lab.program.build("-cl-std=CL1.2 -cl-kernel-arg-info");
+  }
+  return lab;
+}
+
+Returned answer(const Call& call, Lab& lab, const std::string& kernel_source,
+                void (*drive)(Invocation&)) {
+  std::list<runner::ArgumentMemory> memories;
+  std::vector<tracer::Region> regions;
+  std::vector<std::span<std::byte>> arguments;
+  for (const Argument& argument : call.arguments) {
+    arguments.push_back(memories.emplace_back(argument).bytes());
+    regions.push_back({argument, arguments.back()});
+  }
+  Invocation invocation(lab, kernel_source, std::move(arguments));
+
+  tracer::begin_call(call.rules, std::move(regions));
+  const auto start = std::chrono::steady_clock::now();
+  drive(invocation);
+  Returned returned = tracer::end_call();
+  returned.wall_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  for (const runner::ArgumentMemory& memory : memories) {
+    if (call.rules.mode != Mode::timed) memory.check();
+    memory.hand_back();
+  }
+  return returned;
+}
+
+}  // namespace
+
+void serve(void (*drive)(Invocation&)) {
+  // What was printed before a crash is the student's best clue.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  tracer::install_last_words();
+  const std::string& kernel_file = child_setup().kernel_file;
+  const std::string kernel_source = kernel_file.empty() ? "" : read_file(kernel_file) + '\n';
+  Lab lab = make_lab(kernel_source);
+  tracer::install_last_words();
+  tell_grader(Ready{});
+
+  while (const std::optional<Message> request = hear_grader()) {
+    const Returned returned = answer(std::get<Call>(*request), lab, kernel_source, drive);
+    std::cout.flush();
+    std::fflush(nullptr);
+    tell_grader(returned);
+  }
+  _exit(0);
+}
+
+}  // namespace cltutor::driver

@@ -1,0 +1,121 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "support/error.hpp"
+
+namespace cltutor {
+namespace {
+
+Descriptor open_for_writing(const fs::path& file, int flags) {
+  Descriptor descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
+  if (!descriptor) throw Error("cannot write {}: {}", file.string(), std::strerror(errno));
+  return descriptor;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+ScratchFolder::ScratchFolder(const fs::path& parent) {
+  std::string name = fs::absolute(parent / "cltutor-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw Error("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string read_file(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw Error("cannot read {}: {}", file.string(), std::strerror(errno));
+  std::ostringstream content;
+  content << stream.rdbuf();
+  return std::move(content).str();
+}
+
+void write_file(const fs::path& file, std::string_view content) {
+  const fs::path draft = fmt::format("{}.{}.tmp", file.string(), gettid());
+  try {
+    fs::create_directories(fs::absolute(file).parent_path());
+    const Descriptor descriptor = open_for_writing(draft, O_TRUNC);
+    write_at(descriptor.get(), 0, std::as_bytes(std::span(content)));
+    if (fsync(descriptor.get()) != 0) throw Error("{}", std::strerror(errno));
+    fs::rename(draft, file);
+  } catch (const std::exception& error) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw Error("{} was not saved: {}", file.string(), error.what());
+  }
+}
+
+std::vector<fs::path> subfolders(const fs::path& parent) {
+  std::vector<fs::path> folders;
+  if (!fs::is_directory(parent)) return folders;
+  for (const auto& entry : fs::directory_iterator(parent)) {
+    if (entry.is_directory()) folders.push_back(entry.path());
+  }
+  std::sort(folders.begin(), folders.end());
+  return folders;
+}
+
+fs::path unused_path(const fs::path& stem) {
+  for (int number = 1;; ++number) {
+    fs::path candidate = fmt::format("{}-{}", stem.string(), number);
+    if (!fs::exists(candidate)) return candidate;
+  }
+}
+
+Descriptor lock_file(const fs::path& file) {
+  Descriptor descriptor = open_for_writing(file, 0);
+  while (flock(descriptor.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) throw Error("cannot lock {}: {}", file.string(), std::strerror(errno));
+  }
+  return descriptor;
+}
+
+std::optional<Descriptor> try_lock_file(const fs::path& file) {
+  Descriptor descriptor = open_for_writing(file, 0);
+  if (flock(descriptor.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+  return descriptor;
+}
+
+void write_at(int descriptor, std::size_t offset, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t done = pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (done < 0) throw Error("{}", std::strerror(errno));
+    bytes = bytes.subspan(done);
+    offset += done;
+  }
+}
+
+void read_at(int descriptor, std::size_t offset, std::span<std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t done = pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (done <= 0) throw Error("{}", done == 0 ? "the data ends early" : std::strerror(errno));
+    bytes = bytes.subspan(done);
+    offset += done;
+  }
+}
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace cltutor {
+
+namespace fs = std::filesystem;
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_ = -1;
+};
+
+/// A fresh folder that is removed, with all it holds, at the end of the scope.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(const fs::path& parent = fs::temp_directory_path());
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+std::string read_file(const fs::path& file);
+
+/// Replaces `file` in one step: a reader, or a crash, sees the old or the new content in full.
+void write_file(const fs::path& file, std::string_view content);
+
+/// The folders directly inside `parent`, sorted by name; none if `parent` does not exist.
+std::vector<fs::path> subfolders(const fs::path& parent);
+
+/// `stem` followed by the first number that no file has yet.
+fs::path unused_path(const fs::path& stem);
+
+/// An exclusive lock between threads and processes, held for as long as the descriptor lives.
+Descriptor lock_file(const fs::path& file);
+std::optional<Descriptor> try_lock_file(const fs::path& file);
+
+/// Whole transfers at an offset. They throw if the file is too short or the disk is full.
+void write_at(int descriptor, std::size_t offset, std::span<const std::byte> bytes);
+void read_at(int descriptor, std::size_t offset, std::span<std::byte> bytes);
+
+/// The value of an environment variable; empty if it is not set.
+std::string environment(const char* name);
+
+}  // namespace cltutor

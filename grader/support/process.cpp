@@ -1,0 +1,186 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <fstream>
+#include <mutex>
+#include <set>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+// Any other child of ours is an orphan that we adopted from a program that we ran.
+std::mutex children_mutex;
+std::set<pid_t> children;
+
+struct ProcessStatus {
+  pid_t id = 0;
+  pid_t parent = 0;
+  pid_t session = 0;
+  std::size_t cpu_ticks = 0;
+  std::size_t resident_pages = 0;
+};
+
+std::vector<ProcessStatus> all_processes() {
+  std::vector<ProcessStatus> processes;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    if (std::isdigit(entry.path().filename().c_str()[0]) == 0) continue;
+    std::ifstream file(entry.path() / "stat");
+    std::string line;
+    if (!std::getline(file, line, '\0')) continue;
+    // proc(5) counts fields from 1, and only the name, field 2, can hold blanks.
+    const std::vector<std::string> fields = split(line.substr(line.rfind(')') + 2), ' ');
+    const auto field = [&](std::size_t number) { return std::stoull(fields.at(number - 3)); };
+    processes.push_back({.id = std::stoi(line),
+                         .parent = static_cast<pid_t>(field(4)),
+                         .session = static_cast<pid_t>(field(6)),
+                         .cpu_ticks = field(14) + field(15) + field(16) + field(17),
+                         .resident_pages = field(24)});
+  }
+  return processes;
+}
+
+/// Ends what a finished program left running, even in a session of its own.
+void end_orphans() {
+  for (bool found = true; found;) {
+    found = false;
+    for (const ProcessStatus& process : all_processes()) {
+      if (process.parent != getpid() || children.contains(process.id)) continue;
+      if (children.contains(process.session)) continue;  // Its program is still running.
+      kill(process.id, SIGKILL);
+      waitpid(process.id, nullptr, 0);
+      found = true;
+    }
+  }
+}
+
+std::vector<std::string> merged_environment(const std::map<std::string, std::string>& added) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!added.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+  }
+  for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+std::vector<char*> as_c_array(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// Runs between fork and exec, where only async-signal-safe calls are allowed.
+void prepare_child(const Command& command) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  if (!command.interactive) {
+    setsid();
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  }
+  if (command.output >= 0) {
+    dup2(command.output, STDOUT_FILENO);
+    dup2(command.output, STDERR_FILENO);
+  }
+  // By way of high numbers, since a source may be another one's target.
+  constexpr int spare = 900;
+  const int count = static_cast<int>(command.inherited.size());
+  for (int i = 0; i < count; ++i) dup3(command.inherited[i], spare + i, O_CLOEXEC);
+  for (int i = 0; i < count; ++i) dup2(spare + i, 3 + i);
+  if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) _exit(127);
+}
+
+}  // namespace
+
+Process::Process(const Command& command) {
+  throw_if_interrupted();
+  const std::optional<fs::path> program = find_program(command.words.at(0));
+  if (!program) throw Error("cannot run {}: there is no such program", command.words[0]);
+  std::vector<std::string> words = command.words;
+  std::vector<std::string> variables = merged_environment(command.environment);
+  const std::vector<char*> argv = as_c_array(words);
+  const std::vector<char*> envp = as_c_array(variables);
+
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  const std::scoped_lock lock(children_mutex);
+  id_ = fork();
+  if (id_ < 0) throw Error("cannot start {}: the system is out of processes", command.words[0]);
+  if (id_ == 0) {
+    prepare_child(command);
+    execve(program->c_str(), argv.data(), envp.data());
+    _exit(127);
+  }
+  children.insert(id_);
+}
+
+Process::~Process() {
+  kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);
+  const std::scoped_lock lock(children_mutex);
+  waitpid(id_, nullptr, 0);
+  children.erase(id_);
+  end_orphans();
+}
+
+std::optional<Exit> Process::exit() const {
+  // WNOWAIT keeps the id ours until the destructor has signalled its group.
+  siginfo_t info{};
+  waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT);
+  if (info.si_pid == 0) return std::nullopt;
+  if (info.si_code == CLD_EXITED) return Exit{.status = info.si_status};
+  return Exit{.signal = info.si_status};
+}
+
+Usage Process::usage() const {
+  const auto ticks_per_second = static_cast<double>(sysconf(_SC_CLK_TCK));
+  Usage usage;
+  for (const ProcessStatus& process : all_processes()) {
+    if (process.id != id_ && process.session != id_) continue;
+    usage.cpu_seconds += static_cast<double>(process.cpu_ticks) / ticks_per_second;
+    usage.resident_bytes += process.resident_pages * getpagesize();
+    ++usage.processes;
+  }
+  return usage;
+}
+
+void Process::signal_main_thread(int signal) const {
+  tgkill(id_, id_, signal);
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    std::signal(signal, [](int) { interrupted = true; });
+  }
+}
+
+void throw_if_interrupted() {
+  if (interrupted) throw Interrupted();
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  const std::vector<std::string> folders =
+      contains(name, "/") ? std::vector<std::string>{""} : split(environment("PATH"), ':');
+  for (const std::string& folder : folders) {
+    const fs::path candidate = fs::path(folder) / name;
+    if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
+      return fs::absolute(candidate);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cltutor

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "support/process.hpp"
+
+namespace cltutor {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+/// What a program may use between two calls of `Supervised::allow`.
+struct Limits {
+  /// Time spent waiting for a core that other programs hold is not counted.
+  double seconds = 10;
+  std::size_t output_bytes = 64 * mebibyte;
+  std::size_t message_bytes = 64 * mebibyte;
+  std::size_t memory_bytes = 4096 * mebibyte;
+  std::size_t processes = 64;
+};
+
+/// Why a program has nothing more to say.
+struct Ending {
+  enum class Cause { exited, time, output, messages, memory, processes };
+  Cause cause = Cause::exited;
+  Exit exit{};
+};
+
+/// A program that runs under limits, with its output collected.
+/// It exchanges lines of text with us on its descriptor 3.
+class Supervised {
+ public:
+  enum class Output { collect, pass_through, pass_to_stderr };
+
+  Supervised(Command command, const Limits& limits, Output output = Output::collect);
+
+  /// Starts the count of time and output afresh.
+  void allow(const Limits& limits);
+  /// Starts only the count of time afresh.
+  void extend_time();
+
+  void send(std::string_view line);
+  std::variant<std::string, Ending> receive();
+  /// The next line, unless `patience` runs out first. For last words, after a limit.
+  std::optional<std::string> receive_within(std::chrono::milliseconds patience);
+
+  /// The start of what it printed since `allow`.
+  [[nodiscard]] const std::string& output() const { return output_; }
+  [[nodiscard]] const Process& process() const { return *process_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Reads what has arrived, waiting a moment for it. Returns whether there was any.
+  bool read_available(int milliseconds);
+  std::optional<std::string> take_line();
+  std::optional<Ending::Cause> exceeded_limit();
+
+  Descriptor channel_;
+  Descriptor printed_;
+  std::optional<Process> process_;
+
+  Limits limits_;
+  std::string incoming_;
+  std::size_t scanned_ = 0;
+  std::string output_;
+  std::size_t output_bytes_ = 0;
+  std::size_t message_bytes_ = 0;
+  double charged_seconds_ = 0;
+  double cpu_seconds_ = 0;
+  Clock::time_point started_;
+  Clock::time_point last_look_;
+};
+
+struct ToolResult {
+  Ending ending;
+  std::string output;
+
+  [[nodiscard]] bool succeeded() const;
+};
+
+/// Runs a compiler or the like to its end.
+ToolResult run_tool(const Command& command, const Limits& limits = {.seconds = 120});
+
+}  // namespace cltutor

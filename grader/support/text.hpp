@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cltutor {
+
+std::vector<std::string> split(std::string_view text, char separator);
+std::vector<std::string> lines_of(std::string_view text);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+std::string trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+bool contains(std::string_view text, std::string_view part);
+
+/// The candidate with the fewest edits from `word`, ignoring case. One that contains it wins.
+std::string nearest(std::string_view word, std::span<const std::string> candidates);
+
+/// At most `max_lines` lines of `text`, each cut to a readable length.
+std::string excerpt(std::string_view text, std::size_t max_lines);
+
+/// `word` as a shell reads it back unchanged.
+std::string shell_quote(std::string_view word);
+
+/// "1 group", "4 groups".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "12 bytes", "1.5 MiB".
+std::string byte_size(double bytes);
+
+/// "35 µs", "1.2 ms".
+std::string duration(double seconds);
+
+/// A short name for `content` that stays the same across machines and releases.
+std::string digest(std::string_view content);
+
+}  // namespace cltutor

@@ -1,0 +1,121 @@
+// Making and building programs.
+#include <algorithm>
+#include <array>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "tracer/state.hpp"
+
+using namespace cltutor;
+using namespace cltutor::tracer;
+
+namespace {
+
+using Notify = void(CL_CALLBACK*)(cl_program, void*);
+
+Source identify(std::string text) {
+  Source source{.text = std::move(text), .made = here()};
+  const fs::path file = child_setup().kernel_file;
+  if (file.empty()) return source;
+  static const std::string known = read_file(file);
+  const std::size_t start = source.text.find(known);
+  if (start != std::string::npos) {
+    source.file = file.filename();
+    source.lines_before = static_cast<int>(std::ranges::count(source.text.substr(0, start), '\n'));
+  }
+  return source;
+}
+
+/// Oclgrind's optimiser emits instructions that its interpreter gets wrong.
+std::string for_driver(const char* options) {
+  return std::string(options == nullptr ? "" : options) + (simulating() ? " -O0" : "");
+}
+
+cl_int after_build(const char* call, cl_program program, const char* options, cl_int error) {
+  const auto found = state().sources.find(program);
+  if (found == state().sources.end()) return outcome(call, error);
+  Source& source = *found->second;
+  source.options = options == nullptr ? "" : options;
+  if (error == CL_SUCCESS) {
+    record(ProgramBuilt{.digest = digest(source.options + '\n' + source.text), .place = here()});
+    return error;
+  }
+  const auto devices = query<std::array<cl_device_id, 16>>(DRIVER(clGetProgramInfo), program,
+                                                           CL_PROGRAM_DEVICES);
+  tell_grader(ApiFailure{.call = call,
+                         .error = error,
+                         .place = here(),
+                         .build_log = query_text(DRIVER(clGetProgramBuildInfo), program, devices[0],
+                                                 CL_PROGRAM_BUILD_LOG),
+                         .source_file = source.file,
+                         .lines_before_source = source.lines_before});
+  return error;
+}
+
+}  // namespace
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
+                                     const size_t* lengths, cl_int* error_out) {
+  const Lock lock;
+  cl_int error = CL_SUCCESS;
+  cl_program program = DRIVER(clCreateProgramWithSource)(context, count, strings, lengths, &error);
+  if (program != nullptr) {
+    std::string text;
+    for (cl_uint i = 0; i < count; ++i) {
+      const bool sized = lengths != nullptr && lengths[i] != 0;
+      text += sized ? std::string_view(strings[i], lengths[i]) : std::string_view(strings[i]);
+    }
+    state().sources[program] = std::make_shared<Source>(identify(std::move(text)));
+  }
+  return outcome(__func__, program, error, error_out);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* lengths, const unsigned char** binaries,
+                                     cl_int* statuses, cl_int* error_out) {
+  const Lock lock;
+  cl_int error = CL_SUCCESS;
+  cl_program program = DRIVER(clCreateProgramWithBinary)(context, count, devices, lengths, binaries,
+                                                         statuses, &error);
+  state().sources.erase(program);  // The handle may have been another program's.
+  return outcome(__func__, program, error, error_out);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, Notify notify, void* data) {
+  const Lock lock;
+  const cl_int error = DRIVER(clBuildProgram)(program, count, devices, for_driver(options).c_str(),
+                                              nullptr, nullptr);
+  // A driver's compiler may install signal handlers of its own.
+  install_last_words();
+  after_build(__func__, program, options, error);
+  if (notify != nullptr) notify(program, data);
+  return error;
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                        const char* options, cl_uint header_count, const cl_program* headers,
+                        const char** header_names, Notify notify, void* data) {
+  const Lock lock;
+  const cl_int error =
+      DRIVER(clCompileProgram)(program, count, devices, for_driver(options).c_str(), header_count,
+                               headers, header_names, nullptr, nullptr);
+  after_build(__func__, program, options, error);
+  if (notify != nullptr) notify(program, data);
+  return error;
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id* devices,
+                         const char* options, cl_uint input_count, const cl_program* inputs,
+                         Notify notify, void* data, cl_int* error_out) {
+  const Lock lock;
+  cl_int error = CL_SUCCESS;
+  cl_program program = DRIVER(clLinkProgram)(context, count, devices, options, input_count, inputs,
+                                             nullptr, nullptr, &error);
+  state().sources.erase(program);
+  if (program != nullptr && input_count == 1 && state().sources.contains(inputs[0])) {
+    state().sources[program] = state().sources[inputs[0]];
+  }
+  if (notify != nullptr) notify(program, data);
+  return outcome(__func__, program, error, error_out);
+}

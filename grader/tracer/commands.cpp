@@ -1,0 +1,91 @@
+#include "tracer/commands.hpp"
+
+#include <optional>
+
+#include "tracer/scheduler.hpp"
+
+namespace cltutor::tracer {
+namespace {
+
+struct DeviceWork {
+  std::set<cl_command_queue> queues;
+  std::vector<cl_event> kernels;
+  std::size_t launches = 0;
+  std::optional<Place> unwaited_download;
+};
+
+DeviceWork& device_work() {
+  static auto* const work = new DeviceWork;
+  return *work;
+}
+
+cl_int submit_to_device(const Command& command) {
+  DeviceWork& work = device_work();
+  const bool is_device_work = command.role == Command::Role::kernel || command.role == Command::Role::copy;
+  const bool timed = state().mode == Mode::timed && is_device_work;
+  cl_event own_event = nullptr;
+  Timing timing = command.timing;
+  if (timed && timing.event == nullptr) timing.event = &own_event;
+
+  cl_int error = CL_SUCCESS;
+  {
+    const Unlock unlock;
+    error = command.issue(timing);
+  }
+  if (error != CL_SUCCESS) return error;
+
+  if (work.queues.insert(command.queue).second) DRIVER(clRetainCommandQueue)(command.queue);
+  if (command.role == Command::Role::kernel) ++work.launches;
+  if (timed) {
+    if (own_event == nullptr) DRIVER(clRetainEvent)(*timing.event);
+    work.kernels.push_back(*timing.event);
+  }
+  if (timing.blocking != CL_FALSE) {
+    note_wait();
+  } else if (command.role == Command::Role::download) {
+    work.unwaited_download = command.place;
+  }
+  return CL_SUCCESS;
+}
+
+}  // namespace
+
+cl_int submit(Command command, const std::function<void()>& accepted) {
+  const char* const call = command.call;
+  const bool blocking = command.timing.blocking != CL_FALSE;
+  const auto explain = std::move(command.explain);
+  CommandGraph::Id id = 0;
+  const cl_int error =
+      simulating() ? scheduler().add(std::move(command), id) : submit_to_device(command);
+  if (error != CL_SUCCESS) return outcome(call, error, explain ? explain() : "");
+  if (accepted) accepted();
+  if (simulating() && blocking) scheduler().wait_for({id});
+  return CL_SUCCESS;
+}
+
+void note_wait() {
+  device_work().unwaited_download.reset();
+}
+
+void drain_device(Returned& returned) {
+  const DeviceWork work = std::exchange(device_work(), {});
+  if (work.unwaited_download) report(unwaited_at_return(*work.unwaited_download, "read"));
+
+  const Unlock unlock;
+  for (cl_command_queue queue : work.queues) DRIVER(clFlush)(queue);
+  for (cl_command_queue queue : work.queues) {
+    outcome("clFinish", DRIVER(clFinish)(queue));
+    DRIVER(clReleaseCommandQueue)(queue);
+  }
+  for (cl_event event : work.kernels) {
+    const auto at = [&](cl_profiling_info moment) {
+      return query<cl_ulong>(DRIVER(clGetEventProfilingInfo), event, moment);
+    };
+    const cl_ulong nanoseconds = at(CL_PROFILING_COMMAND_END) - at(CL_PROFILING_COMMAND_START);
+    returned.kernel_seconds += static_cast<double>(nanoseconds) * 1e-9;
+    DRIVER(clReleaseEvent)(event);
+  }
+  returned.launches = work.launches;
+}
+
+}  // namespace cltutor::tracer

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "tracer/state.hpp"
+
+/// Every `clEnqueue...` function ends up here. On a real device a command goes straight to the
+/// driver; in the simulator it waits in the scheduler. Callers hold the `Lock`.
+namespace cltutor::tracer {
+
+/// The parameters that say when a command may run and who hears of it.
+struct Timing {
+  cl_bool blocking = CL_FALSE;
+  cl_uint wait_count = 0;
+  const cl_event* wait_list = nullptr;
+  cl_event* event = nullptr;
+};
+
+struct Command {
+  enum class Role { other, kernel, copy, upload, download, map, unmap };
+
+  const char* call = "";
+  cl_command_queue queue = nullptr;
+  Timing timing{};
+  Role role = Role::other;
+  CommandGraph::Kind kind = CommandGraph::Kind::ordinary;
+  Place place = here();
+
+  /// Hands the command to the driver.
+  std::function<cl_int(const Timing&)> issue{};
+  /// Says what was wrong if the driver refuses.
+  std::function<std::string()> explain{};
+
+  // For the simulator only.
+  std::function<void()> before{};
+  std::function<void()> after{};
+  /// Takes a new look at an upload's source, which has changed for a good reason.
+  std::function<void()> refresh{};
+  std::span<const std::byte> host{};
+  cl_mem keep_alive = nullptr;
+};
+
+/// The order of work for a command that is accepted: `accepted`, then the wait if it blocks.
+cl_int submit(Command command, const std::function<void()>& accepted = {});
+
+/// The host has waited for something, or has arranged to be told.
+void note_wait();
+
+/// Waits for all commands on a real device, and adds up the times of its kernels, copies and fills.
+void drain_device(Returned& returned);
+
+}  // namespace cltutor::tracer

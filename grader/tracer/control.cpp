@@ -1,0 +1,52 @@
+#include "tracer/control.hpp"
+
+#include <cstdlib>
+
+#include "support/files.hpp"
+#include "tracer/audit.hpp"
+#include "tracer/mappings.hpp"
+#include "tracer/scheduler.hpp"
+
+namespace cltutor::tracer {
+namespace {
+
+/// Under `cltutor inspect` there is no runner, and loading this library begins the one call.
+[[gnu::constructor]] void trace_whole_program() {
+  if (child_setup().whole_program) begin_call({.mode = Mode::inspect}, {});
+}
+
+}  // namespace
+
+void begin_call(const Rules& rules, std::vector<Region> regions) {
+  const Lock lock;
+  state().mode = rules.mode;
+  state().regions = std::move(regions);
+  state().reported.clear();
+  bridge().rules = rules;
+  bridge().instructions = 0;
+  begin_audit();
+}
+
+void note_first_use() {
+  static bool first = true;
+  if (!child_setup().whole_program || !std::exchange(first, false)) return;
+  tell_grader(Started{fs::read_symlink("/proc/self/exe")});
+  install_last_words();
+  // Registered after the simulator has loaded, so this runs before its statics are destroyed.
+  std::atexit([] { end_call(); });
+}
+
+Returned end_call() {
+  const Lock lock;
+  Returned returned;
+  if (simulating()) {
+    scheduler().finish_call();
+    report_open_mappings();
+  } else {
+    drain_device(returned);
+  }
+  returned.answer_was_uploaded = answer_was_uploaded();
+  return returned;
+}
+
+}  // namespace cltutor::tracer

@@ -1,0 +1,71 @@
+#pragma once
+
+// The tracer stands in for every version's entry points, whatever the traced program targets.
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+
+namespace cltutor::tracer {
+
+bool simulating();
+
+/// Oclgrind's entry points. They are reached without the ICD loader, since loaders differ in how
+/// they can be told of a driver.
+const cl_icd_dispatch& simulator();
+cl_int simulator_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count);
+
+void* loader_function(const char* name);
+
+/// The function behind one of ours: the simulator's or the ICD loader's.
+#define DRIVER(name)                                                                       \
+  ([] {                                                                                    \
+    static const auto function = reinterpret_cast<decltype(&::name)>(                      \
+        cltutor::tracer::simulating()                                                      \
+            ? reinterpret_cast<void*>(cltutor::tracer::simulator().name)                   \
+            : cltutor::tracer::loader_function(#name));                                    \
+    return function;                                                                       \
+  }())
+
+/// The answer of a `clGet...Info` function, or a zero.
+template <typename T, typename Function, typename... Keys>
+T query(Function function, Keys... keys) {
+  T value{};
+  function(keys..., sizeof(T), &value, nullptr);  // NOLINT(bugprone-sizeof-expression)
+  return value;
+}
+
+template <typename Function, typename... Keys>
+std::string query_text(Function function, Keys... keys) {
+  std::size_t size = 0;
+  if (function(keys..., 0, nullptr, &size) != CL_SUCCESS) return "";
+  std::string text(size, '\0');
+  function(keys..., size, text.data(), nullptr);
+  text.resize(std::strlen(text.c_str()));
+  return text;
+}
+
+/// The last three parameters of a `clGet...Info` function, for answers of our own.
+struct Answer {
+  std::size_t capacity;
+  void* destination;
+  std::size_t* size;
+
+  template <typename T>
+  [[nodiscard]] cl_int with(T value) const {
+    constexpr std::size_t bytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+    if (destination != nullptr && capacity < bytes) return CL_INVALID_VALUE;
+    if (destination != nullptr) std::memcpy(destination, &value, bytes);
+    if (size != nullptr) *size = bytes;
+    return CL_SUCCESS;
+  }
+};
+
+}  // namespace cltutor::tracer

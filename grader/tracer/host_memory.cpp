@@ -1,0 +1,132 @@
+#include "tracer/host_memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "tracer/state.hpp"
+
+namespace cltutor::tracer {
+namespace {
+
+std::map<int, std::weak_ptr<Storage>>& host_pointer_buffers() {
+  static auto* const buffers = new std::map<int, std::weak_ptr<Storage>>;
+  return *buffers;
+}
+
+bool host_changed(const Storage& storage, const ByteRanges& ranges) {
+  if (!is_accessible({storage.host, storage.bytes})) return true;
+  return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
+    const auto [begin, end] = range;
+    return std::memcmp(storage.host + begin, storage.synced.data() + begin, end - begin) != 0;
+  });
+}
+
+void note_device_wrote(Storage& storage, const ByteRanges& ranges, const std::string& command,
+                       const Place& place) {
+  report({.code = Code::host_pointer_unsynced,
+          .weight = Fault::Weight::suspected,
+          .message = fmt::format(
+              "The {} at {{here}} changes the CL_MEM_USE_HOST_PTR buffer made at {{there}}, and "
+              "the host memory is then used without a map. A device may work on a copy of its "
+              "own, and finish() does not bring that back. Map the buffer with CL_MAP_READ, wait "
+              "for the map, and unmap it when you are done.",
+              command),
+          .here = place,
+          .there = storage.made});
+  if (!bridge().forgives(Code::host_pointer_unsynced) || storage.data == nullptr) return;
+  for (const auto& [begin, end] : ranges) {
+    std::memcpy(storage.host + begin, storage.data + begin, end - begin);
+    mark_synced(storage, begin, end - begin);
+  }
+}
+
+}  // namespace
+
+bool overlap(std::span<const std::byte> first, std::span<const std::byte> second) {
+  const std::less<> before;
+  return before(first.data(), second.data() + second.size()) &&
+         before(second.data(), first.data() + first.size());
+}
+
+bool is_accessible(std::span<const std::byte> memory) {
+  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(memory.data()) % getpagesize();
+  auto* const page = const_cast<std::byte*>(memory.data()) - into_page;
+  return msync(page, memory.size() + into_page, MS_ASYNC) == 0;
+}
+
+const Region* region_at(const void* address) {
+  const std::span first_byte(static_cast<const std::byte*>(address), 1);
+  for (const Region& region : state().regions) {
+    if (overlap(region.bytes, first_byte)) return &region;
+  }
+  return nullptr;
+}
+
+void check_within_argument(std::span<const std::byte> memory, const std::string& what) {
+  const Region* const region = region_at(memory.data());
+  if (region == nullptr) return;
+  const std::size_t end = memory.data() - region->bytes.data() + memory.size();
+  if (end <= region->bytes.size()) return;
+  report({.code = Code::out_of_bounds,
+          .message = fmt::format(
+              "The {} at {{here}} covers {} bytes of `{}`, which has only {}. It reaches into host "
+              "memory that belongs to something else. Use {}.size_bytes(), even where the buffer "
+              "or the launch is rounded up.",
+              what, end, region->argument.name, region->bytes.size(), region->argument.name),
+          .here = here()});
+}
+
+void label(Storage& storage, std::span<const std::byte> source) {
+  const Region* const region = region_at(source.data());
+  if (region == nullptr) return;
+  const Argument& argument = region->argument;
+  storage.argument = argument.name;
+  storage.argument_type = argument.type;
+  if (argument.element_bytes > 1 && source.size() * argument.element_bytes == argument.bytes) {
+    report({.code = Code::wrong_result,
+            .weight = Fault::Weight::clue,
+            .message = fmt::format("{{here}} passes {} as a size, which is the number of elements "
+                                   "of `{}`. OpenCL counts bytes: use size_bytes().",
+                                   source.size(), argument.name),
+            .here = here()});
+  }
+}
+
+void adopt_host_pointer(const std::shared_ptr<Storage>& storage) {
+  storage->synced.assign(storage->host, storage->host + storage->bytes);
+  std::erase_if(host_pointer_buffers(), [](const auto& entry) { return entry.second.expired(); });
+  host_pointer_buffers()[storage->id] = storage;
+}
+
+void mark_synced(Storage& storage, std::size_t offset, std::size_t bytes) {
+  if (storage.data != nullptr) std::copy_n(storage.data + offset, bytes, &storage.synced[offset]);
+}
+
+void check_host_pointers(const Footprint& footprint, const std::string& command,
+                         const Place& place) {
+  if (!bridge().runs_every_group()) return;
+  for (const auto& [id, use] : footprint.buffers) {
+    const auto found = host_pointer_buffers().find(id);
+    const auto storage = found == host_pointer_buffers().end() ? nullptr : found->second.lock();
+    if (!storage) continue;
+    if (!use.read.empty() && host_changed(*storage, use.read)) {
+      report({.code = Code::host_pointer_unsynced,
+              .message = fmt::format(
+                  "The host memory of the CL_MEM_USE_HOST_PTR buffer made at {{here}} was changed "
+                  "or freed before the {} at {{there}} was done with it. That memory belongs to "
+                  "the buffer, and the device may have copied it already. Keep it alive, and "
+                  "change it only between a map with CL_MAP_WRITE and the unmap.",
+                  command),
+              .here = storage->made,
+              .there = place});
+    } else if (!use.written.empty()) {
+      note_device_wrote(*storage, use.written, command, place);
+    }
+  }
+}
+
+}  // namespace cltutor::tracer

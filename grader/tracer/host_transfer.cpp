@@ -1,0 +1,163 @@
+#include "tracer/host_transfer.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <vector>
+
+#include "tracer/audit.hpp"
+#include "tracer/host_memory.hpp"
+#include "tracer/mappings.hpp"
+#include "tracer/scheduler.hpp"
+
+namespace cltutor::tracer {
+namespace {
+
+/// Where each row starts, from `rows.base`.
+std::vector<std::size_t> row_offsets(const HostRows& rows) {
+  const std::size_t row_pitch = rows.row_pitch != 0 ? rows.row_pitch : rows.extent[0];
+  const std::size_t slice_pitch =
+      rows.slice_pitch != 0 ? rows.slice_pitch : row_pitch * rows.extent[1];
+  std::vector<std::size_t> offsets;
+  for (std::size_t slice = 0; slice < rows.extent[2]; ++slice) {
+    for (std::size_t row = 0; row < rows.extent[1]; ++row) {
+      offsets.push_back(rows.first + slice * slice_pitch + row * row_pitch);
+    }
+  }
+  return offsets;
+}
+
+/// The driver's copy of the host rows, laid out as they are.
+class Staging {
+ public:
+  Staging(const HostRows& rows, std::vector<std::size_t> offsets)
+      : host_(rows.base),
+        row_bytes_(rows.extent[0]),
+        offsets_(std::move(offsets)),
+        copy_(offsets_.back() + row_bytes_) {}
+
+  void* data() { return copy_.data(); }
+
+  void take() {
+    for (const std::size_t at : offsets_) std::memcpy(&copy_[at], host_ + at, row_bytes_);
+  }
+  void deliver() const {
+    for (const std::size_t at : offsets_) std::memcpy(host_ + at, &copy_[at], row_bytes_);
+  }
+  [[nodiscard]] bool matches_host() const {
+    return std::ranges::all_of(offsets_, [&](std::size_t at) {
+      return std::memcmp(&copy_[at], host_ + at, row_bytes_) == 0;
+    });
+  }
+
+ private:
+  std::byte* host_;
+  std::size_t row_bytes_;
+  std::vector<std::size_t> offsets_;
+  std::vector<std::byte> copy_;
+};
+
+void stage_upload(Command& command, const std::shared_ptr<Staging>& staging) {
+  staging->take();
+  command.refresh = [staging] { staging->take(); };
+  command.before = [staging, host = command.host, place = command.place] {
+    if (scheduler().is_abandoning() || (is_accessible(host) && staging->matches_host())) return;
+    report({.code = Code::missing_wait,
+            .message = "The write at {here} does not block, and its source was changed or freed "
+                       "before anything waited for it. The device may fetch the bytes at any time "
+                       "until then. Pass CL_TRUE to make the write blocking, or leave the source "
+                       "alone until its event is complete.",
+            .here = place});
+  };
+}
+
+void stage_download(Command& command, const std::shared_ptr<Staging>& staging) {
+  command.after = [staging, host = command.host, place = command.place] {
+    if (scheduler().is_abandoning()) return;
+    if (is_accessible(host)) {
+      staging->deliver();
+      scheduler().host_memory_delivered(host);
+      return;
+    }
+    report({.code = Code::missing_wait,
+            .message = "The memory that the read at {here} fills is not there when the copy "
+                       "happens. Keep it alive until you have waited for the read.",
+            .here = place});
+  };
+}
+
+/// Between a CL_MEM_USE_HOST_PTR buffer and its own memory, a transfer brings the two in step.
+void sync_in_place(Command& command, const std::shared_ptr<Storage>& storage) {
+  const std::size_t offset = command.host.data() - storage->host;
+  const std::span host = command.host;
+  command.before = [before = std::move(command.before), storage, offset, host] {
+    if (before) before();
+    if (is_accessible(host)) std::ranges::copy(host, &storage->synced[offset]);
+  };
+  command.after = [after = std::move(command.after), storage, offset, host] {
+    if (after) after();
+    mark_synced(*storage, offset, host.size());
+  };
+}
+
+}  // namespace
+
+std::string explain_range(cl_mem handle, std::size_t offset, std::size_t bytes) {
+  const auto memory = memory_of(handle);
+  if (!memory) return "The buffer does not exist: it was never made, or has been released.";
+  if (bytes == 0) return "It is for 0 bytes.";
+  if (offset <= memory->bytes && bytes <= memory->bytes - offset) return "";
+  const bool counts_elements = bytes == 4 * memory->bytes || bytes == 8 * memory->bytes;
+  return fmt::format("It covers bytes {} to {} of a buffer that has {}.{}", offset, offset + bytes,
+                     memory->bytes,
+                     counts_elements ? " The buffer was sized by its number of elements, but "
+                                       "OpenCL counts bytes: use size_bytes()."
+                                     : "");
+}
+
+cl_int submit(const HostTransfer& transfer) {
+  const HostRows& rows = transfer.rows;
+  const bool uploads = transfer.role == Command::Role::upload;
+  const std::size_t bytes = rows.extent[0] * rows.extent[1] * rows.extent[2];
+  const std::shared_ptr<Memory> memory = memory_of(transfer.memory);
+  const std::string misses = explain_range(transfer.memory, transfer.offset.value_or(0), bytes);
+  if (!misses.empty()) {
+    return outcome(transfer.call, memory ? CL_INVALID_VALUE : CL_INVALID_MEM_OBJECT, misses);
+  }
+  if (rows.base == nullptr) return outcome(transfer.call, CL_INVALID_VALUE, "The pointer is null.");
+
+  std::vector<std::size_t> offsets = row_offsets(rows);
+  const std::span host(rows.base + rows.first, rows.base + offsets.back() + rows.extent[0]);
+  check_within_argument(host, uploads ? "write" : "read");
+  Storage& storage = *memory->storage;
+  const bool in_place = storage.host != nullptr && transfer.offset &&
+                        host.data() == storage.host + memory->offset + *transfer.offset;
+  if (uploads) label(storage, host);
+
+  Command command{.call = transfer.call,
+                  .queue = transfer.queue,
+                  .timing = transfer.timing,
+                  .role = transfer.role,
+                  .host = host,
+                  .keep_alive = transfer.memory};
+  void* pointer = rows.base;
+  if (simulating()) {
+    lend_mappings(host);
+    const auto staging = std::make_shared<Staging>(rows, std::move(offsets));
+    pointer = staging->data();
+    uploads ? stage_upload(command, staging) : stage_download(command, staging);
+    if (in_place) sync_in_place(command, memory->storage);
+  }
+  command.issue = [&](const Timing& timing) { return transfer.issue(pointer, timing); };
+  const Transfer event{.kind = uploads ? Transfer::Kind::write : Transfer::Kind::read,
+                       .buffer = storage.id,
+                       .bytes = bytes,
+                       .in_place = in_place,
+                       .place = command.place};
+  return submit(std::move(command), [&] {
+    uploads ? audit_upload(host) : audit_download();
+    record(event);
+  });
+}
+
+}  // namespace cltutor::tracer
