@@ -2,7 +2,7 @@
 // device can tell apart, and as baselines. None is the answer to an exercise.
 //
 // All take the same arguments. `n` is a power of two, and probes.toml gives each launch.
-#define PROBE(name)                                                                           \
+#define PROBE(name)                                                                          \
   __kernel void name(__global const float* in, __global float* out, __constant float* table, \
                      uint n, uint parameter)
 
@@ -60,9 +60,11 @@ PROBE(transpose_with_conflicts) {
   const size_t cols = get_global_size(0);
   const size_t first_col = get_group_id(0) * 32;
   const size_t first_row = get_group_id(1) * 32;
-  for (size_t y = get_local_id(1); y < 32; y += 8) tile[y][x] = in[(first_row + y) * cols + first_col + x];
+  for (size_t y = get_local_id(1); y < 32; y += 8)
+    tile[y][x] = in[(first_row + y) * cols + first_col + x];
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (size_t y = get_local_id(1); y < 32; y += 8) out[(first_col + y) * (n / cols) + first_row + x] = tile[x][y];
+  for (size_t y = get_local_id(1); y < 32; y += 8)
+    out[(first_col + y) * (n / cols) + first_row + x] = tile[x][y];
 }
 
 // Reads local memory with neighbouring work-items `parameter` words apart.

@@ -32,10 +32,11 @@ std::string driver_source(const Exercise& exercise) {
   const fs::path own = exercise.folder / "driver.cpp";
   const std::string call =
       fs::exists(own) ? "#line 1 \"driver.cpp\"\n" + read_source(own)
-                      : fmt::format("#include <cltutor/driver.hpp>\n"
-                                    "void cltutor::driver::call_student(Invocation& invocation) {{\n"
-                                    "  invocation.pass_to(::{});\n}}\n",
-                                    exercise.function_name());
+                      : fmt::format(
+                            "#include <cltutor/driver.hpp>\n"
+                            "void cltutor::driver::call_student(Invocation& invocation) {{\n"
+                            "  invocation.pass_to(::{});\n}}\n",
+                            exercise.function_name());
   return declaration_of(exercise) + call +
          "\nint main() { cltutor::driver::serve(cltutor::driver::call_student); }\n";
 }
@@ -56,7 +57,8 @@ ToolResult Builder::compile(const fs::path& folder, const std::vector<Words>& pa
                   .environment = {{"LC_ALL", "C"}, {"PWD", folder}, {"TMPDIR", folder}},
                   .folder = folder};
   command.words.insert(command.words.end(), kit_.include_flags.begin(), kit_.include_flags.end());
-  for (const Words& part : parts) command.words.insert(command.words.end(), part.begin(), part.end());
+  for (const Words& part : parts)
+    command.words.insert(command.words.end(), part.begin(), part.end());
   ToolResult result = run_tool(command, {.seconds = 60, .output_bytes = 8 * mebibyte});
   if (contains(result.output, "No space left on device")) {
     throw Error("the disk that holds {} is full; free some room", kit_.cache.string());
@@ -67,20 +69,22 @@ ToolResult Builder::compile(const fs::path& folder, const std::vector<Words>& pa
 void Builder::compile_own(const fs::path& folder, const std::vector<Words>& parts) const {
   const ToolResult result = compile(folder, parts);
   if (result.succeeded()) return;
-  throw Error("the course's own code does not compile; this is not about your answer. "
-              "`cltutor doctor` looks for missing parts.\n{}",
-              excerpt(result.output, 20));
+  throw Error(
+      "the course's own code does not compile; this is not about your answer. "
+      "`cltutor doctor` looks for missing parts.\n{}",
+      excerpt(result.output, 20));
 }
 
 fs::path Builder::checker(const Exercise& exercise) const {
   const fs::path source = exercise.folder / "check.cpp";
   const Words libraries{kit_.parts / "libcltutor_checker.a", kit_.parts / "libcltutor_base.a"};
-  const std::string key = toolchain_ + stamp(libraries[0]) + stamp(libraries[1]) + read_file(source);
+  const std::string key =
+      toolchain_ + stamp(libraries[0]) + stamp(libraries[1]) + read_file(source);
   const auto make = [&](const fs::path& folder) {
     // Fused multiply-adds would make the reference differ between machines.
-    compile_own(folder, {{"-O2", "-ffp-contract=off", source, "-o", "checker"},
-                         libraries,
-                         kit_.checker_libraries});
+    compile_own(
+        folder,
+        {{"-O2", "-ffp-contract=off", source, "-o", "checker"}, libraries, kit_.checker_libraries});
   };
   return cache_.get("checkers", key, make) / "checker";
 }
@@ -119,10 +123,11 @@ fs::path Builder::runner(const Exercise& exercise, const Submission& submission,
     // With the declaration in sight, a wrong return type is an error instead of a wrong result.
     write_file(folder / "task.declaration", declaration_of(exercise));
     CompileFailure failure;
-    failure.tool = compile(folder, {host_flags,
-                                    flags,
-                                    flags.empty() ? precompiled_header() : Words{},
-                                    {"-include", "task.declaration", "-c", host_file, "-o", "host.o"}});
+    failure.tool =
+        compile(folder, {host_flags,
+                         flags,
+                         flags.empty() ? precompiled_header() : Words{},
+                         {"-include", "task.declaration", "-c", host_file, "-o", "host.o"}});
     if (!failure.tool.succeeded()) throw CompileFailure(failure);
     // The driver comes first, so its main() wins over one that the student left in.
     failure.tool = compile(folder, {flags,

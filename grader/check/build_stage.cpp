@@ -34,9 +34,10 @@ Findings build_kernel(const Subject& subject) {
              .location = {kernel_file, 1},
              .message = "Building kernel.cl ran past the limit on time, memory or messages."}};
   }
-  throw Error("{} could not be set up; this is not about your answer. {} Try another --device, or "
-              "`cltutor doctor`.",
-              subject.options.device.name, why);
+  throw Error(
+      "{} could not be set up; this is not about your answer. {} Try another --device, or "
+      "`cltutor doctor`.",
+      subject.options.device.name, why);
 }
 
 }  // namespace

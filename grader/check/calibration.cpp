@@ -37,7 +37,8 @@ std::size_t timed_array_bytes(const Device& device, const DeviceLimits& limits) 
   const auto long_enough = static_cast<std::size_t>(limits.copy_bytes_per_second * seconds / 2);
   const std::size_t wanted =
       std::bit_ceil(std::max({long_enough, 2 * device.cache_bytes, 16 * mebibyte}));
-  const std::size_t fits = std::bit_floor(std::min(device.max_buffer_bytes / 2, device.memory_bytes / 16));
+  const std::size_t fits =
+      std::bit_floor(std::min(device.max_buffer_bytes / 2, device.memory_bytes / 16));
   return std::max(base_array_bytes, std::min({wanted, fits, 64 * mebibyte}));
 }
 
@@ -76,7 +77,8 @@ double Calibration::time(Probe probe, Shape::Clock clock, Variation variation, b
   return seconds;
 }
 
-double Calibration::median_time(const std::string& probe, Shape::Clock clock, std::size_t elements) {
+double Calibration::median_time(const std::string& probe, Shape::Clock clock,
+                                std::size_t elements) {
   std::vector<double> times;
   for (int round = 0; round <= probe_rounds; ++round) {
     const double seconds = time(probes_.probe(probe), clock, {.elements = elements}, false);
@@ -88,11 +90,12 @@ double Calibration::median_time(const std::string& probe, Shape::Clock clock, st
 DeviceLimits Calibration::limits() {
   const Numbers numbers = remembered("limits", 4, [&] {
     const bool is_cpu = device_.device_class == DeviceClass::cpu;
-    const std::size_t bytes = std::bit_floor(
-        std::min({(is_cpu ? 16 : 128) * mebibyte, device_.max_buffer_bytes / 2, device_.memory_bytes / 8}));
+    const std::size_t bytes = std::bit_floor(std::min(
+        {(is_cpu ? 16 : 128) * mebibyte, device_.max_buffer_bytes / 2, device_.memory_bytes / 8}));
     const std::size_t elements = bytes / sizeof(float);
     const std::size_t busy_items = is_cpu ? 16384 : elements / 16;
-    const double operations = 16.0 * static_cast<double>(probes_.probe("multiply_add").parameter * busy_items);
+    const double operations =
+        16.0 * static_cast<double>(probes_.probe("multiply_add").parameter * busy_items);
     const auto both_ways = static_cast<double>(2 * bytes);
     return Numbers{both_ways / median_time("copy_wide", Shape::Clock::kernels, elements),
                    both_ways / median_time("round_trips", Shape::Clock::host, elements),
@@ -116,12 +119,13 @@ void Calibration::time_reference(const Shape& shape, const Variation& variation,
     round.reference_large = time(probes_.probe(shape.baseline), shape.clock, variation, false);
   } else if (shape.kind == Shape::Kind::near) {
     const auto copied_bytes = static_cast<double>(2 * sizeof(float) * variation.elements);
-    round.reference_large =
-        time(probes_.probe("copy_wide"), shape.clock, variation, false) * moved_bytes / copied_bytes;
+    round.reference_large = time(probes_.probe("copy_wide"), shape.clock, variation, false) *
+                            moved_bytes / copied_bytes;
   }
 }
 
-double Calibration::figure_of_probe(const Probe& probe, const Shape& shape, const Variation& variation) {
+double Calibration::figure_of_probe(const Probe& probe, const Shape& shape,
+                                    const Variation& variation) {
   std::vector<double> figures;
   for (int turn = 0; turn <= probe_rounds; ++turn) {
     Round round;
@@ -130,7 +134,8 @@ double Calibration::figure_of_probe(const Probe& probe, const Shape& shape, cons
     if (shape.kind == Shape::Kind::faster) {
       round.reference_large = time(probes_.effect(shape.effect).bad, shape.clock, variation, false);
     } else {
-      time_reference(shape, variation, static_cast<double>(2 * sizeof(float) * variation.elements), round);
+      time_reference(shape, variation, static_cast<double>(2 * sizeof(float) * variation.elements),
+                     round);
     }
     if (turn > 0) figures.push_back(figure_of(shape.kind, round));
   }

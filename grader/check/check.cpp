@@ -15,7 +15,8 @@ using Results = std::map<Stage, StageResult>;
 
 bool any_error(const Results& results, std::initializer_list<Code> codes) {
   return std::ranges::any_of(results, [&](const auto& entry) {
-    return std::ranges::any_of(codes, [&](Code code) { return has_error(entry.second.findings, code); });
+    return std::ranges::any_of(codes,
+                               [&](Code code) { return has_error(entry.second.findings, code); });
   });
 }
 
@@ -23,7 +24,8 @@ bool any_error(const Results& results, std::initializer_list<Code> codes) {
 /// damage and not only the one that fell over it.
 void explain_crash(const Subject& subject, Results& results) {
   if (any_error(results, {Code::out_of_bounds, Code::api_error, Code::misaligned})) return;
-  const auto crashed = std::ranges::find_if(results, [](const auto& e) { return e.second.crash.has_value(); });
+  const auto crashed =
+      std::ranges::find_if(results, [](const auto& e) { return e.second.crash.has_value(); });
   if (crashed == results.end()) return;
   subject.options.on_step("running the crash again under the sanitizers");
   const Outcome& crash = *crashed->second.crash;
@@ -31,14 +33,15 @@ void explain_crash(const Subject& subject, Results& results) {
                               ? subject.in_simulator({.device_class = subject.exercise.simulate_as})
                               : subject.on_device();
   try {
-    options.command = {subject.builder.runner(subject.exercise, subject.submission,
-                                              Builder::Flavour::sanitized)};
+    options.command = {
+        subject.builder.runner(subject.exercise, subject.submission, Builder::Flavour::sanitized)};
   } catch (const CompileFailure&) {
     return;  // The sanitizers' libraries are not installed.
   }
   options.setup.keeps_signals = true;
   const Outcome again =
-      subject.open(std::move(options))->run(crash.given, {.mode = crash.simulated ? Mode::strict : Mode::plain});
+      subject.open(std::move(options))
+          ->run(crash.given, {.mode = crash.simulated ? Mode::strict : Mode::plain});
   const std::optional<Finding> cause = judge_sanitizer_report(again.output);
   for (auto& [stage, result] : results) {
     for (Finding& finding : result.findings) {
@@ -62,8 +65,8 @@ void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>
         own[stage] = StageResult::skipped(no_simulator);
       } else if (stage == Stage::safety) {
         own[stage] = safety_stage(subject, never_ends);
-      } else if (never_ends || any_error(own, {Code::timeout, Code::limit, Code::crash, Code::api_error,
-                                               Code::not_portable})) {
+      } else if (never_ends || any_error(own, {Code::timeout, Code::limit, Code::crash,
+                                               Code::api_error, Code::not_portable})) {
         own[stage] = StageResult::skipped("the function does not run to its end");
       } else {
         own[stage] = traffic_stage(subject, report.traffic);
@@ -138,16 +141,19 @@ Report check_submission(const Builder& builder, const Exercise& exercise,
         results.contains(stage)
             ? results[stage]
             : StageResult::skipped(is_asked(stage) ? "it does not build" : "left out by --stages");
-    report.stages.push_back({stage, has_error(result.findings) ? Status::fail : result.status, result.detail});
+    report.stages.push_back(
+        {stage, has_error(result.findings) ? Status::fail : result.status, result.detail});
   }
   report.findings = gather_findings(results);
   report.points = points_for(report, exercise);
   return report;
 }
 
-Findings run_one_case(const Builder& builder, const Exercise& exercise, const Submission& submission,
-                      const CheckOptions& options, const RunOptions& run) {
-  if (const std::string problem = builder.kit().simulator_problem(); run.simulate && !problem.empty()) {
+Findings run_one_case(const Builder& builder, const Exercise& exercise,
+                      const Submission& submission, const CheckOptions& options,
+                      const RunOptions& run) {
+  if (const std::string problem = builder.kit().simulator_problem();
+      run.simulate && !problem.empty()) {
     throw Error("--simulate needs Oclgrind, and {}; see `cltutor doctor`", problem);
   }
   if (run.debug && !find_program("gdb")) throw Error("--debug needs gdb: sudo apt install gdb");
@@ -161,16 +167,20 @@ Findings run_one_case(const Builder& builder, const Exercise& exercise, const Su
                                       : subject.on_device();
   runner.output = Supervised::Output::pass_through;
   if (run.debug) {
-    runner.command = {"gdb", "-quiet", "-directory", fs::absolute(submission.folder),
-                      "-ex", "break " + exercise.function_name(), "-ex", "run", subject.runner};
+    runner.command = {"gdb",         "-quiet",
+                      "-directory",  fs::absolute(submission.folder),
+                      "-ex",         "break " + exercise.function_name(),
+                      "-ex",         "run",
+                      subject.runner};
     runner.interactive = runner.setup.keeps_signals = true;
     runner.limits.seconds = 1e6;
     std::signal(SIGINT, [](int) {});  // Ctrl-C is meant for the debugger.
   }
   const std::unique_ptr<Session> session = subject.open(std::move(runner));
-  const Outcome outcome =
-      session->run(subject.make_case(run.sizes), {.mode = run.simulate ? Mode::strict : Mode::plain});
-  if (const auto failure = simulator_failure(outcome)) throw Error("{}; try a smaller --size", *failure);
+  const Outcome outcome = session->run(subject.make_case(run.sizes),
+                                       {.mode = run.simulate ? Mode::strict : Mode::plain});
+  if (const auto failure = simulator_failure(outcome))
+    throw Error("{}; try a smaller --size", *failure);
   if (run.debug && outcome.ending) throw Error("the debugger ended before the function returned");
   return distil(judge_outcome(outcome, subject.outcome_context()));
 }

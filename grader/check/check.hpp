@@ -32,7 +32,8 @@ struct RunOptions {
 };
 
 /// Runs one case with the student's output shown, or in a debugger.
-Findings run_one_case(const Builder& builder, const Exercise& exercise, const Submission& submission,
-                      const CheckOptions& options, const RunOptions& run);
+Findings run_one_case(const Builder& builder, const Exercise& exercise,
+                      const Submission& submission, const CheckOptions& options,
+                      const RunOptions& run);
 
 }  // namespace cltutor

@@ -38,18 +38,20 @@ bool leaves_host_pointer_unread(const Trace& trace, const Place& made) {
 
 Outcome run_traced(const Kit& kit, const std::vector<std::string>& words, const Profile& profile,
                    bool keep_stdout_clear) {
-  const Setup setup{.simulator = kit.simulator, .persona = generous, .profile = profile, .whole_program = true};
-  Command command{.words = words, .environment = tracer_environment(kit, setup), .interactive = true};
+  const Setup setup{
+      .simulator = kit.simulator, .persona = generous, .profile = profile, .whole_program = true};
+  Command command{
+      .words = words, .environment = tracer_environment(kit, setup), .interactive = true};
   // By name, since LD_PRELOAD cannot hold a path with a blank in it.
   command.environment["LD_PRELOAD"] = before_existing(kit.child_library().filename(), "LD_PRELOAD");
   command.environment["LD_LIBRARY_PATH"] = before_existing(kit.parts, "LD_LIBRARY_PATH");
-  Outcome outcome{.simulated = true,
-                  .limits = {.seconds = 1e6,
-                             .message_bytes = 1024 * mebibyte,
-                             .memory_bytes = 16384 * mebibyte}};
-  Supervised program(command, outcome.limits,
-                     keep_stdout_clear ? Supervised::Output::pass_to_stderr
-                                       : Supervised::Output::pass_through);
+  Outcome outcome{
+      .simulated = true,
+      .limits = {
+          .seconds = 1e6, .message_bytes = 1024 * mebibyte, .memory_bytes = 16384 * mebibyte}};
+  Supervised program(
+      command, outcome.limits,
+      keep_stdout_clear ? Supervised::Output::pass_to_stderr : Supervised::Output::pass_through);
   while (collect_trace(program, outcome)) {
   }
   return outcome;
@@ -66,9 +68,10 @@ Report inspect_program(const Kit& kit, const std::vector<std::string>& command,
   const std::vector<Started> started = events_of<Started>(outcome.trace);
   const std::optional<std::string> gave_up = simulator_failure(outcome);
   if (started.empty() && !gave_up) {
-    throw Error("`{}` made no OpenCL call that could be traced. It must be linked dynamically "
-                "against libOpenCL, and not load it with dlopen.",
-                command.front());
+    throw Error(
+        "`{}` made no OpenCL call that could be traced. It must be linked dynamically "
+        "against libOpenCL, and not load it with dlopen.",
+        command.front());
   }
   const Locator locator = locator_for(started.empty() ? "" : started.back().executable);
 
@@ -90,8 +93,9 @@ Report inspect_program(const Kit& kit, const std::vector<std::string>& command,
   }
 
   Report report{.device = {.name = "a simulated GPU", .device_class = DeviceClass::discrete}};
-  const std::string detail = gave_up ? *gave_up + "; try a smaller input"
-                                     : fmt::format("the program exited with status {}", exit.status);
+  const std::string detail = gave_up
+                                 ? *gave_up + "; try a smaller input"
+                                 : fmt::format("the program exited with status {}", exit.status);
   const Status unless_failed = gave_up ? Status::skipped : Status::pass;
   report.stages = {{Stage::safety, has_error(findings) ? Status::fail : unless_failed,
                     ended_by_itself || gave_up ? detail : ""},

@@ -29,9 +29,10 @@ std::optional<Finding> find_cause(const Subject& subject, Session& session, cons
     if (pardoned.ending) continue;
     // Undefined data is guilty if it reaches the answer at all. The others leave stale or poisoned
     // data behind in right programs too, so they are guilty only if the pardon helps.
-    const bool is_cause = code == Code::uninitialized_read
-                              ? pardoned.judged.output_digest != wrong.judged.output_digest
-                              : pardoned.is_right() || pardoned.judged.wrong_share < wrong.judged.wrong_share;
+    const bool is_cause =
+        code == Code::uninitialized_read
+            ? pardoned.judged.output_digest != wrong.judged.output_digest
+            : pardoned.is_right() || pardoned.judged.wrong_share < wrong.judged.wrong_share;
     if (is_cause) return render(*suspect, Severity::error, subject.locator);
   }
   return std::nullopt;
@@ -40,10 +41,12 @@ std::optional<Finding> find_cause(const Subject& subject, Session& session, cons
 /// The kernel built on the real device, so what Oclgrind refuses lies outside OpenCL C 1.2.
 std::optional<Finding> judge_refused_kernel(const Subject& subject, const Outcome& outcome) {
   const std::vector<ApiFailure> failures = events_of<ApiFailure>(outcome.trace);
-  if (outcome.started || failures.empty() || failures.front().build_log.empty()) return std::nullopt;
+  if (outcome.started || failures.empty() || failures.front().build_log.empty())
+    return std::nullopt;
   Finding finding = judge_kernel_build(failures.front(), subject.locator);
   finding.code = Code::not_portable;
-  finding.message = "This builds on your device, but not as plain OpenCL C 1.2:\n" + finding.message;
+  finding.message =
+      "This builds on your device, but not as plain OpenCL C 1.2:\n" + finding.message;
   return finding;
 }
 
@@ -118,8 +121,9 @@ class SafetyRun {
       result_.crash = outcome;
     }
     // One wrong answer with its cause is enough; later cases may still break other rules.
-    append(result_.findings, has_cause() && !ended_ ? judge_faults(outcome, subject_.outcome_context())
-                                                    : judge_simulated(subject_, session, outcome));
+    append(result_.findings, has_cause() && !ended_
+                                 ? judge_faults(outcome, subject_.outcome_context())
+                                 : judge_simulated(subject_, session, outcome));
   }
 
   [[nodiscard]] bool has_cause() const {

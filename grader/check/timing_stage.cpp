@@ -39,7 +39,8 @@ class TimingRun {
     array_bytes_ = calibration_.array_bytes();
     size_named(large_, subject_.exercise.grows.front())->value *= array_bytes_ / base_array_bytes;
     for (const Shape& shape : shapes) {
-      ShapeReport& each = report_.shapes.emplace_back(calibration_.try_shape(shape, variation_of(shape)));
+      ShapeReport& each =
+          report_.shapes.emplace_back(calibration_.try_shape(shape, variation_of(shape)));
       each.small_case = shape.vary.empty() ? "" : describe(small_case(shape.vary));
       each.large_case = describe(large_);
     }
@@ -84,11 +85,13 @@ class TimingRun {
     for (ShapeReport& each : report_.shapes) {
       if (!each.shown_by_probes) continue;
       // A GPU's own clock does not care what the host's cores are doing.
-      const bool is_disturbed = load_.is_busy() && (on_cpu || each.shape.clock != Shape::Clock::kernels);
+      const bool is_disturbed =
+          load_.is_busy() && (on_cpu || each.shape.clock != Shape::Clock::kernels);
       each.verdict = judge_shape(each.shape, each.rounds, is_disturbed);
       const bool is_patient =
           !on_cpu || rounds < min_rounds || (each.verdict.looks_broken && !is_disturbed);
-      wanted |= each.verdict.decision == Decision::open && spent < (is_patient ? long_budget : usual_budget);
+      wanted |= each.verdict.decision == Decision::open &&
+                spent < (is_patient ? long_budget : usual_budget);
     }
     return wanted;
   }
@@ -122,7 +125,8 @@ class TimingRun {
   /// Every call gets new inputs and has its outputs checked, so an old answer is a wrong one.
   std::optional<Returned> time(const Sizes& sizes) {
     load_.sample();
-    const Outcome outcome = session_->run(subject_.make_case(sizes, ++calls_), {.mode = Mode::timed});
+    const Outcome outcome =
+        session_->run(subject_.make_case(sizes, ++calls_), {.mode = Mode::timed});
     const TechniqueContext context = subject_.technique_context(outcome);
     if (outcome.is_right() && (outcome.returned->launches > 0 || !subject_.exercise.on_device)) {
       moved_bytes_ = std::max(moved_bytes_, context.input_bytes() + context.output_bytes());

@@ -41,14 +41,16 @@ StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& 
   const Exercise& exercise = subject.exercise;
   subject.options.on_step("traffic: " + describe(exercise.traffic_case));
   const Persona persona{.device_class = exercise.simulate_as, .compute_units = compute_units};
-  const Outcome outcome = subject.open(subject.in_simulator(persona))
-                              ->run(subject.make_case(exercise.traffic_case), {.mode = Mode::sample});
+  const Outcome outcome =
+      subject.open(subject.in_simulator(persona))
+          ->run(subject.make_case(exercise.traffic_case), {.mode = Mode::sample});
   if (const auto failure = simulator_failure(outcome)) return StageResult::skipped(*failure);
 
   StageResult result{.detail = "modelled with " + describe(exercise.traffic_case)};
   if (last_launch_was_refused(outcome.trace)) {
     result.add(subject, outcome);
-    std::erase_if(result.findings, [](const Finding& each) { return each.code == Code::wrong_result; });
+    std::erase_if(result.findings,
+                  [](const Finding& each) { return each.code == Code::wrong_result; });
     return result;
   }
   const bool has_counts = !events_of<LaunchTraffic>(outcome.trace).empty();
@@ -60,7 +62,8 @@ StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& 
   const TechniqueContext context = subject.technique_context(outcome);
   append(result.findings, judge_traffic(outcome.trace, context, report.emplace()));
   if (exercise.on_device && !outcome.ending) {
-    if (auto finding = judge_inputs_read(report->kernels, context)) result.findings.push_back(*finding);
+    if (auto finding = judge_inputs_read(report->kernels, context))
+      result.findings.push_back(*finding);
   }
   return result;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cltutor/check.hpp>
+
 #include <vector>
 
 #include "protocol/call.hpp"

@@ -9,10 +9,10 @@
 #include <array>
 #include <iostream>
 
+#include "catch/run_catch.hpp"
 #include "checker/current_case.hpp"
 #include "protocol/message.hpp"
 #include "support/text.hpp"
-#include "catch/run_catch.hpp"
 
 namespace {
 

@@ -67,7 +67,8 @@ std::string where_in_vector(std::size_t size, const Indices& wrong) {
   if (is_run(wrong) && wrong.back() == size - 1) {
     return fmt::format("only the tail, from element {} on", wrong.front());
   }
-  if (is_run(wrong) && wrong.front() == 0) return "only the first " + counted(wrong.size(), "element");
+  if (is_run(wrong) && wrong.front() == 0)
+    return "only the first " + counted(wrong.size(), "element");
   if (wrong == Indices{0, size - 1}) return "only the two ends";
   if (wrong.size() < 3) return "";
   const std::size_t step = wrong[1] - wrong[0];
@@ -117,9 +118,8 @@ std::string how(const Mismatch& m, const Indices& wrong) {
   if (shifted(1) || shifted(std::size_t{0} - 1)) return "Each holds the value of its neighbour.";
   if (wrong.size() > 1 && is_permutation(m)) return "The values are right but in the wrong places.";
   const double ratio = m.actual[wrong.front()] / m.expected[wrong.front()];
-  if (wrong.size() > 2 && all([&](std::size_t i) {
-        return close(m, m.actual[i] / ratio, m.expected[i]);
-      })) {
+  if (wrong.size() > 2 &&
+      all([&](std::size_t i) { return close(m, m.actual[i] / ratio, m.expected[i]); })) {
     return fmt::format("Each is {:.4g} times what it should be.", ratio);
   }
   return "";
@@ -130,14 +130,14 @@ std::string list_first(const Mismatch& m, const Indices& wrong) {
   const int digits = m.tolerance > 0 || std::isnan(m.poison) ? 8 : 20;
   std::string text;
   for (const std::size_t i : std::span(wrong).first(std::min(listed, wrong.size()))) {
-    const std::string index = m.columns > 0 ? fmt::format("[row {}, column {}]", i / m.columns,
-                                                          i % m.columns)
+    const std::string index = m.columns > 0
+                                  ? fmt::format("[row {}, column {}]", i / m.columns, i % m.columns)
                               : m.actual.size() > 1 ? fmt::format("[{}]", i)
                                                     : "";
-    text += fmt::format(
-        "\n  {}{} is {}, expected {:.{}g}", m.name, index,
-        is_unwritten(m, i) ? "undefined" : fmt::format("{:.{}g}", m.actual[i], digits),
-        m.expected[i], digits);
+    text +=
+        fmt::format("\n  {}{} is {}, expected {:.{}g}", m.name, index,
+                    is_unwritten(m, i) ? "undefined" : fmt::format("{:.{}g}", m.actual[i], digits),
+                    m.expected[i], digits);
   }
   return text;
 }

@@ -70,8 +70,9 @@ Argument describe(const Passed& passed, std::size_t offset) {
 
 void explain(const Comparison& comparison) {
   CurrentCase& current = current_case();
-  const auto output = std::ranges::find(current.outputs, comparison.actual.data(),
-                                        [](const auto& each) { return each.passed.received.data(); });
+  const auto output =
+      std::ranges::find(current.outputs, comparison.actual.data(),
+                        [](const auto& each) { return each.passed.received.data(); });
   const bool is_known = output != current.outputs.end();
   const bool handed_poison = !is_known || output->before.empty();
   const Element element = comparison.element;
@@ -79,14 +80,15 @@ void explain(const Comparison& comparison) {
   const std::vector<double> expected = numbers_in(element, comparison.expected);
   const std::vector<double> before =
       numbers_in(element, handed_poison ? poison(comparison.actual.size()) : output->before);
-  const Diagnosis diagnosis = diagnose({.name = is_known ? output->passed.name : "the result",
-                                        .actual = actual,
-                                        .expected = expected,
-                                        .before = before,
-                                        .handed_poison = handed_poison,
-                                        .poison = numbers_in(element, poison(8)).front(),
-                                        .tolerance = comparison.tolerance * current.given.tolerance_share,
-                                        .columns = comparison.columns});
+  const Diagnosis diagnosis =
+      diagnose({.name = is_known ? output->passed.name : "the result",
+                .actual = actual,
+                .expected = expected,
+                .before = before,
+                .handed_poison = handed_poison,
+                .poison = numbers_in(element, poison(8)).front(),
+                .tolerance = comparison.tolerance * current.given.tolerance_share,
+                .columns = comparison.columns});
   current.judged.message = diagnosis.text;
   current.judged.wrong_share = diagnosis.wrong_share;
   current.judged.has_unwritten = diagnosis.has_unwritten;
@@ -143,7 +145,8 @@ void Trial::call(std::initializer_list<Passed> arguments) {  // NOLINT(*-to-stat
   const Argument* argument = call.arguments.data();
   for (const Passed& passed : arguments) {
     read_at(exchange_descriptor, argument++->offset, passed.received);
-    outputs += digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});
+    outputs +=
+        digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});
   }
 }
 
@@ -155,7 +158,8 @@ bool agrees(const Comparison& comparison) {
   const bool agree = with_type(comparison.element, [&]<typename T>(T, const char*) {
     return std::ranges::equal(
         view_as<T>(comparison.actual), view_as<T>(comparison.expected), [&](T a, T b) {
-          return a == b || (tolerance > 0 && std::abs(static_cast<double>(a) - static_cast<double>(b)) <= tolerance);
+          return a == b || (tolerance > 0 &&
+                            std::abs(static_cast<double>(a) - static_cast<double>(b)) <= tolerance);
         });
   });
   if (!agree && current_case().judged.message.empty()) explain(comparison);

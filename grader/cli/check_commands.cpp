@@ -68,17 +68,21 @@ Verdict check_and_show(Context& context, const Exercise& exercise) {
                             shown_path(submission.folder / "README.md"),
                             shown_path(submission.folder / file), exercise.id));
   } else if (report.verdict() == Verdict::incomplete && arguments.stages.empty()) {
-    context.say("You may go on; this one is marked as provisional. `cltutor doctor` says what is missing.\n");
+    context.say(
+        "You may go on; this one is marked as provisional. `cltutor doctor` says what is "
+        "missing.\n");
   }
   return report.verdict();
 }
 
 void announce(Context& context, const Exercise& exercise) {
-  context.say(context.style().paint(Style::Tone::bold, fmt::format("Next: {}", exercise.title)) + "\n\n");
+  context.say(context.style().paint(Style::Tone::bold, fmt::format("Next: {}", exercise.title)) +
+              "\n\n");
 }
 
 /// The content of the sources, or the reason why there is none. Comparing content is the one way
-/// to see a save that works on WSL and on network disks, whose notices and clocks cannot be trusted.
+/// to see a save that works on WSL and on network disks, whose notices and clocks cannot be
+/// trusted.
 std::string snapshot(const fs::path& folder) {
   try {
     std::string all;
@@ -109,7 +113,8 @@ int check(Context& context) {
 int next(Context& context) {
   const Workspace workspace = context.workspace();
   if (!workspace.exists()) {
-    context.say(fmt::format("Your copy of the exercises is in {}.\n", shown_path(workspace.root())));
+    context.say(
+        fmt::format("Your copy of the exercises is in {}.\n", shown_path(workspace.root())));
   }
   workspace.add_missing(context.course());
   while (const Exercise* const exercise = context.next_exercise()) {
@@ -124,7 +129,8 @@ int next(Context& context) {
 int watch(Context& context) {
   context.workspace().add_missing(context.course());
   context.check_options();  // A missing device is no reason to wait for a save.
-  const Exercise* exercise = context.arguments().name.empty() ? context.next_exercise() : &context.exercise();
+  const Exercise* exercise =
+      context.arguments().name.empty() ? context.next_exercise() : &context.exercise();
   while (exercise != nullptr) {
     const fs::path folder = context.workspace().folder_of(*exercise);
     const std::string checked = snapshot(folder);
@@ -140,7 +146,8 @@ int watch(Context& context) {
       if (exercise != nullptr) announce(context, *exercise);
       continue;
     }
-    context.say(fmt::format("\nWatching {}. Save to check again; Ctrl-C ends.\n", shown_path(folder)));
+    context.say(
+        fmt::format("\nWatching {}. Save to check again; Ctrl-C ends.\n", shown_path(folder)));
     wait_for_save(folder, checked);
     context.say(context.style().colour ? "\x1b[H\x1b[2J" : "\n");
   }
@@ -157,8 +164,8 @@ int run(Context& context) {
                        .debug = arguments.debug};
   const Submission submission = submission_for(context, exercise);
   const CheckOptions options = options_for(context, exercise);
-  context.say(fmt::format("{} with {}, seed {}, on {}\n", exercise.id, describe(run.sizes), options.seed,
-                          run.simulate ? "the simulator" : options.device.name));
+  context.say(fmt::format("{} with {}, seed {}, on {}\n", exercise.id, describe(run.sizes),
+                          options.seed, run.simulate ? "the simulator" : options.device.name));
   const Findings findings = run_one_case(context.builder(), exercise, submission, options, run);
   context.say('\n' + format_findings(findings, submission.files, context.style()));
   if (has_error(findings)) return not_passed;

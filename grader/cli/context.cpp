@@ -45,7 +45,8 @@ Context::Context(Arguments arguments)
       style_(Style::for_descriptor(arguments_.json == "-" ? STDERR_FILENO : STDOUT_FILENO)) {}
 
 const Course& Context::course() {
-  if (!course_) course_.emplace(arguments_.course.empty() ? kit_.root : fs::path(arguments_.course));
+  if (!course_)
+    course_.emplace(arguments_.course.empty() ? kit_.root : fs::path(arguments_.course));
   return *course_;
 }
 
@@ -60,20 +61,21 @@ Workspace Context::workspace_at(const fs::path& root) {
 
 Workspace Context::workspace() {
   if (!arguments_.workspace.empty()) return workspace_at(arguments_.workspace);
-  return workspace_at(Workspace::around(fs::current_path()).value_or(course().root() / "workspace"));
+  return workspace_at(
+      Workspace::around(fs::current_path()).value_or(course().root() / "workspace"));
 }
 
 const Exercise* Context::next_exercise() {
   Progress progress = workspace().progress();
-  const auto next = std::ranges::find_if(course().exercises(), [&](const Exercise& each) {
-    return !progress[each.id].is_done();
-  });
+  const auto next = std::ranges::find_if(
+      course().exercises(), [&](const Exercise& each) { return !progress[each.id].is_done(); });
   return next == course().exercises().end() ? nullptr : &*next;
 }
 
 const Exercise& Context::exercise() {
   if (!arguments_.name.empty()) return course().find(arguments_.name);
-  const fs::path folder = fs::weakly_canonical(fs::absolute(arguments_.from.empty() ? "." : arguments_.from));
+  const fs::path folder =
+      fs::weakly_canonical(fs::absolute(arguments_.from.empty() ? "." : arguments_.from));
   for (const Exercise& each : course().exercises()) {
     if (each.id == folder.filename()) return each;
   }
@@ -82,7 +84,8 @@ const Exercise& Context::exercise() {
                 shell_quote(arguments_.from));
   }
   const Exercise* const next = next_exercise();
-  if (next == nullptr) throw Error("every exercise is done; name one, as `cltutor list` shows them");
+  if (next == nullptr)
+    throw Error("every exercise is done; name one, as `cltutor list` shows them");
   return *next;
 }
 

@@ -33,13 +33,15 @@ std::string try_device(Context& context) {
 std::string try_simulator(Context& context) {
   const Kit& kit = context.kit();
   if (const std::string problem = kit.simulator_problem(); !problem.empty()) {
-    throw Error("{}, so `safety` and `traffic` are skipped and passes are provisional. Install "
-                "oclgrind and liboclgrind-dev with their LLVM headers (scripts/setup does), and "
-                "build again.",
-                problem);
+    throw Error(
+        "{}, so `safety` and `traffic` are skipped and passes are provisional. Install "
+        "oclgrind and liboclgrind-dev with their LLVM headers (scripts/setup does), and "
+        "build again.",
+        problem);
   }
   const ProbeSet probes = read_probes(kit.root / "kernels/probes.toml");
-  Prober(kit, probes, Setup{.simulator = kit.simulator}).run(probes.probe("copy"), 1024, Mode::sample);
+  Prober(kit, probes, Setup{.simulator = kit.simulator})
+      .run(probes.probe("copy"), 1024, Mode::sample);
   return "Oclgrind runs kernels with cltutor's plugin";
 }
 
@@ -72,17 +74,18 @@ int doctor(Context& context) {
     ExitStatus if_missing;
   };
   ExitStatus status = passed;
-  for (const Part& part : {Part{"compiler", try_compiler, wrong_usage},
-                           Part{"device", try_device, wrong_usage},
-                           Part{"simulator", try_simulator, incomplete},
-                           Part{"debugger", try_debugger, passed}}) {
+  for (const Part& part :
+       {Part{"compiler", try_compiler, wrong_usage}, Part{"device", try_device, wrong_usage},
+        Part{"simulator", try_simulator, incomplete}, Part{"debugger", try_debugger, passed}}) {
     context.show_step(fmt::format("trying the {}", part.name));
     try {
       const std::string found = part.test(context);
-      context.say(fmt::format("{} {:<10} {}\n", context.style().paint(Tone::good, "ok     "), part.name, found));
+      context.say(fmt::format("{} {:<10} {}\n", context.style().paint(Tone::good, "ok     "),
+                              part.name, found));
     } catch (const Error& error) {
       const Tone tone = part.if_missing == wrong_usage ? Tone::bad : Tone::warning;
-      context.say(fmt::format("{} {:<10} {}\n", context.style().paint(tone, "missing"), part.name, error.what()));
+      context.say(fmt::format("{} {:<10} {}\n", context.style().paint(tone, "missing"), part.name,
+                              error.what()));
       if (status == passed) status = part.if_missing;
     }
   }
@@ -103,8 +106,12 @@ int explain(Context& context) {
     throw Error("there is no finding `{}`. Did you mean `{}`? `cltutor explain` lists them all.",
                 asked, nearest(code, codes));
   }
-  for (const std::string& line : lines_of(read_file(context.kit().root / "docs/findings" / (code + ".md")))) {
-    context.say((line.starts_with("# ") || line.starts_with("## ") ? context.style().paint(Tone::bold, line) : line) + '\n');
+  for (const std::string& line :
+       lines_of(read_file(context.kit().root / "docs/findings" / (code + ".md")))) {
+    context.say((line.starts_with("# ") || line.starts_with("## ")
+                     ? context.style().paint(Tone::bold, line)
+                     : line) +
+                '\n');
   }
   return passed;
 }

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+
 #include <cstdio>
 #include <map>
 
@@ -15,11 +16,13 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", version());
-    app_.footer("With no command: checks the next exercise that is not done.\n"
-                "Exit status: 0 passed, 1 not passed, 2 wrong usage or broken set-up, 3 incomplete.");
+    app_.footer(
+        "With no command: checks the next exercise that is not done.\n"
+        "Exit status: 0 passed, 1 not passed, 2 wrong usage or broken set-up, 3 incomplete.");
     app_.require_subcommand(0, 1);
     app_.fallthrough();
-    app_.add_option("--workspace", arguments_.workspace, "The folder with your copy of the exercises")
+    app_.add_option("--workspace", arguments_.workspace,
+                    "The folder with your copy of the exercises")
         ->envname("CLTUTOR_WORKSPACE");
     app_.add_option("--course", arguments_.course, "A folder with exercises/ and solutions/")
         ->envname("CLTUTOR_COURSE");
@@ -57,7 +60,8 @@ class CommandLine {
     handlers_[name] = handler;
     return *app_.add_subcommand(name, about);
   }
-  CLI::App& with_id(CLI::App& command, const char* about = "The exercise; by default the next one") {
+  CLI::App& with_id(CLI::App& command,
+                    const char* about = "The exercise; by default the next one") {
     command.add_option("ID", arguments_.name, about);
     return command;
   }
@@ -73,17 +77,20 @@ class CommandLine {
   }
   CLI::App& with_source(CLI::App& command) {
     command.add_option("--from", arguments_.from, "A folder with host.cpp and kernel.cl")
-        ->excludes(command.add_flag("--solution", arguments_.solution, "Use the course's solution"));
+        ->excludes(
+            command.add_flag("--solution", arguments_.solution, "Use the course's solution"));
     return command;
   }
   CLI::App& with_stages(CLI::App& command) {
-    command.add_option("--stages", arguments_.stages, "Only these, of safety,results,traffic,timing")
+    command
+        .add_option("--stages", arguments_.stages, "Only these, of safety,results,traffic,timing")
         ->delimiter(',')
         ->allow_extra_args(false);
     return command;
   }
   CLI::App& with_json(CLI::App& command) {
-    command.add_option("--json", arguments_.json, "Write JSON to this file, or with - to standard output");
+    command.add_option("--json", arguments_.json,
+                       "Write JSON to this file, or with - to standard output");
     return command;
   }
   CLI::App& with_profile(CLI::App& command) {
@@ -105,7 +112,8 @@ class CommandLine {
     with_seed(with_device(with_source(running)));
     running.add_option("--size", arguments_.size, "Such as 1000, or 33x17");
     running.add_flag("--debug", arguments_.debug, "Run in gdb");
-    running.add_flag("--simulate", arguments_.simulate, "Run in the simulator, with all its checks");
+    running.add_flag("--simulate", arguments_.simulate,
+                     "Run in the simulator, with all its checks");
 
     add("init", init, "Make a workspace in a folder of your choice")
         .add_option("DIR", arguments_.name)
@@ -117,20 +125,24 @@ class CommandLine {
   void add_tools() {
     add("devices", devices, "List the OpenCL devices");
     with_device(add("doctor", doctor, "Say what works here and what is missing"));
-    with_profile(with_json(add("inspect", inspect, "Find mistakes and count traffic in any OpenCL program")))
+    with_profile(
+        with_json(add("inspect", inspect, "Find mistakes and count traffic in any OpenCL program")))
         .add_option("PROGRAM", arguments_.program, "After --, the program and its arguments")
         ->required();
 
     CLI::App& verifying = add("verify", verify, "Prove that exercises and grader agree");
     with_stages(with_seed(with_device(with_id(verifying, "The exercise; by default all"))));
-    CLI::Option* const mutate =
-        verifying.add_flag("--mutate", arguments_.mutate, "Check that small changes to solutions are caught");
+    CLI::Option* const mutate = verifying.add_flag(
+        "--mutate", arguments_.mutate, "Check that small changes to solutions are caught");
     verifying.add_option("--sample", arguments_.sample, "Only this many mutants, chosen by --seed")
         ->needs(mutate);
     CLI::Option* const variants =
-        verifying.add_option("--variants", arguments_.variants, "Only these folders with a variant.toml")
+        verifying
+            .add_option("--variants", arguments_.variants, "Only these folders with a variant.toml")
             ->excludes(mutate);
-    verifying.add_flag("--record", arguments_.record, "Store this GPU's times of skeletons and solutions")
+    verifying
+        .add_flag("--record", arguments_.record,
+                  "Store this GPU's times of skeletons and solutions")
         ->excludes(mutate, variants);
   }
 

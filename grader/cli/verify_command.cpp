@@ -21,8 +21,8 @@ void verify_mutants(const Verifier& verifier, const std::vector<const Exercise*>
   std::vector<Entry> entries;
   for (const Exercise* const exercise : exercises) {
     for (Mutant& mutant : mutants_of(read_solution(*exercise))) {
-      const std::string lot = digest(fmt::format("{} {} {} {}", arguments.seed, exercise->id,
-                                                 mutant.line, mutant.becomes));
+      const std::string lot = digest(
+          fmt::format("{} {} {} {}", arguments.seed, exercise->id, mutant.line, mutant.becomes));
       entries.push_back({exercise, std::move(mutant), lot});
     }
   }
@@ -54,7 +54,8 @@ int verify(Context& context) {
     constexpr std::array tones{Style::Tone::good, Style::Tone::bad, Style::Tone::warning};
     const auto result = static_cast<std::size_t>(claim.result);
     ++counts.at(result);
-    context.say(fmt::format("{} {}: {}\n", context.style().paint(tones.at(result), labels.at(result)),
+    context.say(fmt::format("{} {}: {}\n",
+                            context.style().paint(tones.at(result), labels.at(result)),
                             claim.subject, printable(claim.detail)));
   });
 
@@ -62,7 +63,8 @@ int verify(Context& context) {
     verify_mutants(verifier, exercises, arguments);
   } else if (!arguments.variants.empty()) {
     for (const std::string& folder : arguments.variants) {
-      verifier.verify_variant(*exercises[0], read_variant(*exercises[0], fs::weakly_canonical(folder)));
+      verifier.verify_variant(*exercises[0],
+                              read_variant(*exercises[0], fs::weakly_canonical(folder)));
     }
   } else {
     for (const Exercise* const exercise : exercises) {

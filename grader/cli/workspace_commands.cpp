@@ -16,7 +16,8 @@ using Tone = Style::Tone;
 
 /// Scripts are not asked.
 bool confirm(Context& context, const std::string& question) {
-  if (context.arguments().yes || isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) return true;
+  if (context.arguments().yes || isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)
+    return true;
   context.say(question + " [y/N] ");
   std::string answer;
   std::getline(std::cin, answer);
@@ -36,7 +37,8 @@ int list(Context& context) {
   std::string lesson;
   std::size_t done = 0;
   for (const Exercise& exercise : context.course().exercises()) {
-    if (std::exchange(lesson, exercise.lesson) != exercise.lesson) text += style.paint(Tone::bold, lesson) + '\n';
+    if (std::exchange(lesson, exercise.lesson) != exercise.lesson)
+      text += style.paint(Tone::bold, lesson) + '\n';
     const ExerciseProgress& own = progress[exercise.id];
     done += own.is_done() ? 1 : 0;
     text += fmt::format("  {} {:<18} {}\n",
@@ -53,21 +55,25 @@ int hint(Context& context) {
   const std::size_t count = exercise.hints.size();
   std::size_t shown = 0;
   context.workspace().change_progress([&](Progress& progress) {
-    shown = progress[exercise.id].hints_shown = std::min(progress[exercise.id].hints_shown + 1, count);
+    shown = progress[exercise.id].hints_shown =
+        std::min(progress[exercise.id].hints_shown + 1, count);
   });
   for (std::size_t i = 0; i < shown; ++i) {
-    context.say(context.style().paint(Tone::bold, fmt::format("Hint {} of {} for {}", i + 1, count, exercise.id)));
+    context.say(context.style().paint(
+        Tone::bold, fmt::format("Hint {} of {} for {}", i + 1, count, exercise.id)));
     context.say('\n' + context.style().wrap(trim(exercise.hints[i]), 2) + '\n');
   }
   context.say(shown < count ? "Ask again for a stronger one.\n"
-                            : fmt::format("That is all. `cltutor solution {}` shows an answer.\n", exercise.id));
+                            : fmt::format("That is all. `cltutor solution {}` shows an answer.\n",
+                                          exercise.id));
   return passed;
 }
 
 int reset(Context& context) {
   const Exercise& exercise = context.exercise();
   const std::optional<fs::path> backup = context.workspace().reset(exercise);
-  context.say(fmt::format("{} is as it was handed out.\n", shown_path(context.workspace().folder_of(exercise))));
+  context.say(fmt::format("{} is as it was handed out.\n",
+                          shown_path(context.workspace().folder_of(exercise))));
   if (backup) context.say(fmt::format("Your version is kept in {}.\n", shown_path(*backup)));
   return passed;
 }
@@ -76,12 +82,14 @@ int solution(Context& context) {
   const Exercise& exercise = context.exercise();
   const Submission answer = read_solution(exercise);
   if (!context.workspace().progress()[exercise.id].is_done() &&
-      !confirm(context, fmt::format("You have not passed {} yet. Show its solution?", exercise.id))) {
+      !confirm(context,
+               fmt::format("You have not passed {} yet. Show its solution?", exercise.id))) {
     return passed;
   }
   for (const char* const name : {"README.md", host_file, kernel_file}) {
     const fs::path file = answer.folder / name;
-    context.say(context.style().paint(Tone::bold, shown_path(file)) + "\n\n" + read_source(file) + '\n');
+    context.say(context.style().paint(Tone::bold, shown_path(file)) + "\n\n" + read_source(file) +
+                '\n');
   }
   return passed;
 }
@@ -92,17 +100,20 @@ int init(Context& context) {
     throw Error("{} is a file; name a folder for the workspace", workspace.root().string());
   }
   workspace.add_missing(context.course());
-  context.say(fmt::format("The exercises are in {}. Run cltutor from inside that folder to start.\n",
-                          shown_path(workspace.root())));
+  context.say(
+      fmt::format("The exercises are in {}. Run cltutor from inside that folder to start.\n",
+                  shown_path(workspace.root())));
   return passed;
 }
 
 int update(Context& context) {
   const Workspace::Changes changes = context.workspace().update(context.course());
   for (const std::string& file : changes.added) context.say(fmt::format("added      {}\n", file));
-  for (const std::string& file : changes.refreshed) context.say(fmt::format("refreshed  {}\n", file));
+  for (const std::string& file : changes.refreshed)
+    context.say(fmt::format("refreshed  {}\n", file));
   for (const std::string& file : changes.kept) {
-    context.say(fmt::format("kept       {} (you have edited it; `cltutor reset` gets the new one)\n", file));
+    context.say(fmt::format(
+        "kept       {} (you have edited it; `cltutor reset` gets the new one)\n", file));
   }
   context.say("The workspace is up to date.\n");
   return passed;

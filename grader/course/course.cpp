@@ -15,12 +15,14 @@ Course::Course(const fs::path& root) : root_(fs::weakly_canonical(fs::absolute(r
     }
   }
   if (exercises_.empty()) {
-    throw Error("there is no exercises/LESSON/ID/exercise.toml under {}; pass the course's folder "
-                "with --course",
-                root_.string());
+    throw Error(
+        "there is no exercises/LESSON/ID/exercise.toml under {}; pass the course's folder "
+        "with --course",
+        root_.string());
   }
-  std::ranges::sort(exercises_, {},
-                    [](const Exercise& each) { return std::tie(each.lesson, each.order, each.id); });
+  std::ranges::sort(exercises_, {}, [](const Exercise& each) {
+    return std::tie(each.lesson, each.order, each.id);
+  });
   for (const Exercise& exercise : exercises_) {
     if (&find(exercise.id) == &exercise) continue;
     throw Error("{} and {} have the same id; rename one", find(exercise.id).folder.string(),

@@ -105,26 +105,25 @@ Exercise read_exercise(const fs::path& folder) {
     table.refuse("format", "is from a newer cltutor; update this one");
   }
   const fs::path lesson = folder.parent_path();
-  Exercise exercise{
-      .id = folder.filename(),
-      .lesson = lesson.filename(),
-      .folder = folder,
-      .solution_folder =
-          lesson.parent_path().parent_path() / "solutions" / lesson.filename() / folder.filename(),
-      .title = table.text("title"),
-      .order = static_cast<int>(table.number("order")),
-      .points = table.number("points"),
-      .hints = table.texts("hints"),
-      .function = trim(table.text("function")),
-      .stages = table.choices<Stage>("stages", stage_names),
-      .skeleton_finding = table.choice<Code>("skeleton_finding", code_names),
-      .builds_program = table.flag("builds_program", true),
-      .on_device = table.flag("on_device", true),
-      .expected_errors = table.texts("expected_errors"),
-      .simulate_as =
-          table.choice<DeviceClass>("simulate_as", device_class_names, DeviceClass::discrete),
-      .budgets = read_budgets(table.table("budgets")),
-      .recorded = read_recorded(folder / "recorded.toml")};
+  Exercise exercise{.id = folder.filename(),
+                    .lesson = lesson.filename(),
+                    .folder = folder,
+                    .solution_folder = lesson.parent_path().parent_path() / "solutions" /
+                                       lesson.filename() / folder.filename(),
+                    .title = table.text("title"),
+                    .order = static_cast<int>(table.number("order")),
+                    .points = table.number("points"),
+                    .hints = table.texts("hints"),
+                    .function = trim(table.text("function")),
+                    .stages = table.choices<Stage>("stages", stage_names),
+                    .skeleton_finding = table.choice<Code>("skeleton_finding", code_names),
+                    .builds_program = table.flag("builds_program", true),
+                    .on_device = table.flag("on_device", true),
+                    .expected_errors = table.texts("expected_errors"),
+                    .simulate_as = table.choice<DeviceClass>("simulate_as", device_class_names,
+                                                             DeviceClass::discrete),
+                    .budgets = read_budgets(table.table("budgets")),
+                    .recorded = read_recorded(folder / "recorded.toml")};
   read_all_cases(table.table("cases"), exercise);
   for (const TomlTable& shape : table.tables("shapes")) {
     exercise.shapes.push_back(read_shape(shape, exercise.timing_case));
@@ -149,10 +148,11 @@ Sizes parse_sizes(const Exercise& exercise, const std::string& option) {
   Sizes sizes = exercise.small_cases.front();
   const std::vector<std::string> parts = split(lower_case(option), 'x');
   const auto refusal = [&] {
-    return Error("--size {} does not fit `{}`, whose sizes are like {} ({}). Each is at least 1, "
-                 "and the input has at most {:.0f} elements.",
-                 option, exercise.id, as_option(exercise.small_cases.front()),
-                 describe(exercise.small_cases.front()), max_elements);
+    return Error(
+        "--size {} does not fit `{}`, whose sizes are like {} ({}). Each is at least 1, "
+        "and the input has at most {:.0f} elements.",
+        option, exercise.id, as_option(exercise.small_cases.front()),
+        describe(exercise.small_cases.front()), max_elements);
   };
   if (parts.size() != 1 && parts.size() != sizes.size()) throw refusal();
   double elements = 1;
@@ -160,7 +160,8 @@ Sizes parse_sizes(const Exercise& exercise, const std::string& option) {
     const bool grows = std::ranges::count(exercise.grows, sizes[i].name) != 0;
     if (parts.size() != sizes.size() && !grows) continue;
     const std::string part = trim(parts[i % parts.size()]);
-    const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), sizes[i].value);
+    const auto [end, error] =
+        std::from_chars(part.data(), part.data() + part.size(), sizes[i].value);
     if (error != std::errc() || *end != '\0') throw refusal();
     if (grows) elements *= static_cast<double>(sizes[i].value);
     if (static_cast<double>(sizes[i].value) > max_elements) throw refusal();

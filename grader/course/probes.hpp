@@ -13,10 +13,10 @@ namespace cltutor {
 struct Probe {
   std::string name;  ///< Of a kernel, or of one of the probe program's own host routines.
   std::array<std::size_t, 2> group{256, 1};
-  std::size_t per_item = 1;     ///< Elements for each work-item, along the last dimension.
-  std::size_t items = 0;        ///< If not 0, the launch has this size whatever the data.
-  std::size_t columns = 0;      ///< If not 0, the data is a matrix and the launch has two dimensions.
-  std::size_t parameter = 0;    ///< Passed on to the kernel.
+  std::size_t per_item = 1;   ///< Elements for each work-item, along the last dimension.
+  std::size_t items = 0;      ///< If not 0, the launch has this size whatever the data.
+  std::size_t columns = 0;    ///< If not 0, the data is a matrix and the launch has two dimensions.
+  std::size_t parameter = 0;  ///< Passed on to the kernel.
   std::size_t items_per_element = 1;
 
   [[nodiscard]] std::array<std::size_t, 2> range(std::size_t elements) const;

@@ -1,7 +1,8 @@
 #include "course/progress.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 #include "course/exercise.hpp"
 #include "support/error.hpp"

@@ -19,9 +19,10 @@ constexpr std::size_t max_files = 64;
                   (folder / name).string(), found, name);
     }
   }
-  throw Error("{} is missing. A submission is a folder with {} and {}; in a workspace, "
-              "`cltutor update` brings a missing file back.",
-              (folder / name).string(), host_file, kernel_file);
+  throw Error(
+      "{} is missing. A submission is a folder with {} and {}; in a workspace, "
+      "`cltutor update` brings a missing file back.",
+      (folder / name).string(), host_file, kernel_file);
 }
 
 }  // namespace

@@ -40,9 +40,10 @@ Progress Workspace::progress() const {
   if (std::optional<Progress> progress = parse_progress(read_file(file), file)) return *progress;
   const fs::path kept = unused_path(own_folder() / "progress.damaged");
   fs::rename(file, kept);
-  warn_(fmt::format("The progress file was damaged, and is kept as {}. Your code is untouched: run "
-                    "`cltutor` to check it again and get your progress back.",
-                    kept.string()));
+  warn_(
+      fmt::format("The progress file was damaged, and is kept as {}. Your code is untouched: run "
+                  "`cltutor` to check it again and get your progress back.",
+                  kept.string()));
   return {};
 }
 

@@ -36,7 +36,8 @@ std::vector<Diagnostic> parse_diagnostics(const std::string& log) {
     const std::string number = parts[1].substr(0, parts[1].find(','));
     if (!is_number(number)) continue;
     const std::size_t from = parts[0].find("from ");
-    const std::size_t skipped = parts.size() > 2 && is_number(parts[2].substr(0, parts[2].find(' '))) ? 3 : 2;
+    const std::size_t skipped =
+        parts.size() > 2 && is_number(parts[2].substr(0, parts[2].find(' '))) ? 3 : 2;
     std::string text = trim(join(std::span(parts).subspan(skipped), ":"));
     if (const std::size_t label = text.find("error: "); label < 7) text.erase(0, label + 7);
     // POCL adds where a macro was spelt: "FILE:3:5 <Spelling=FILE:1:9>: TEXT".
@@ -163,7 +164,8 @@ Finding judge_kernel_build(const ApiFailure& failure, const Locator& locator) {
   if (errors.empty()) {
     finding.location = failure.source_file.empty() ? locate(failure.place, locator)
                                                    : Location{failure.source_file, 1};
-    finding.message = "The kernel does not build. The driver says:\n" + excerpt(failure.build_log, 10);
+    finding.message =
+        "The kernel does not build. The driver says:\n" + excerpt(failure.build_log, 10);
   } else {
     finding.message = excerpt(join(errors, "\n"), max_shown) + advice_for_kernel(errors.front());
   }

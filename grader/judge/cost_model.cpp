@@ -44,11 +44,12 @@ double modelled_seconds(const LaunchTraffic& traffic, const Profile& profile) {
   for (const LineTraffic& line : traffic.lines) {
     if (line.space == Space::constant) cycles += line.addresses * per_constant_address;
     if (line.space != Space::local) continue;
-    const double passes = line.access == Access::atomic ? std::max(line.passes, line.collisions)
-                                                        : line.passes;
+    const double passes =
+        line.access == Access::atomic ? std::max(line.passes, line.collisions) : line.passes;
     cycles += passes * per_bank_pass;
   }
-  const double warps = static_cast<double>(traffic.working_items) / static_cast<double>(profile.lanes);
+  const double warps =
+      static_cast<double>(traffic.working_items) / static_cast<double>(profile.lanes);
   for (const Spill& spill : traffic.spills) {
     cycles += warps * static_cast<double>(spill.bytes) * per_spilled_byte;
   }

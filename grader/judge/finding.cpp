@@ -44,7 +44,8 @@ Finding merge(std::span<const Finding> alike) {
     for (const std::string& clue : each.clues) add_once(clues, clue);
     if (each.location.line == 0 || each.location == merged.location) continue;
     if (merged.location.line == 0) merged.location = each.location;
-    if (!contains(merged.message, format(each.location) + ' ')) add_once(others, format(each.location));
+    if (!contains(merged.message, format(each.location) + ' '))
+      add_once(others, format(each.location));
   }
   if (!others.empty()) merged.message += fmt::format("\nSee also {}.", join(others, ", "));
   for (const std::string& clue : clues) merged.message += "\n" + clue;

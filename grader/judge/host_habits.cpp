@@ -41,25 +41,28 @@ void judge_bus(const Trace& trace, const TechniqueContext& context, Findings& fi
     const double moved = uploads ? bus.uploaded() : bus.downloaded();
     const double needed = uploads ? context.input_bytes() : context.output_bytes();
     // With no arguments to go by: one line moves the largest buffer again and again, both ways.
-    const bool ping_pong = line.bytes >= 4 * std::max(largest, data) && busiest(bus, !uploads).times >= 4;
+    const bool ping_pong =
+        line.bytes >= 4 * std::max(largest, data) && busiest(bus, !uploads).times >= 4;
     if (budget ? moved <= (*budget + 0.5) * needed : !ping_pong) continue;
     findings.push_back(context.finding(
         Code::redundant_transfer, budget.has_value(), line.place,
-        fmt::format("On a discrete card, {} would cross the bus {} the device{}. {{here}} accounts for "
-                    "{} of that, in {}. The bus is many times slower than the card's memory: upload "
-                    "once, keep the data in buffers between launches, and download once.",
-                    byte_size(moved), uploads ? "to" : "from",
-                    needed > 0 ? fmt::format(", {:.3g} times the data", moved / needed) : "",
-                    byte_size(line.bytes), counted(line.times, "transfer"))));
+        fmt::format(
+            "On a discrete card, {} would cross the bus {} the device{}. {{here}} accounts for "
+            "{} of that, in {}. The bus is many times slower than the card's memory: upload "
+            "once, keep the data in buffers between launches, and download once.",
+            byte_size(moved), uploads ? "to" : "from",
+            needed > 0 ? fmt::format(", {:.3g} times the data", moved / needed) : "",
+            byte_size(line.bytes), counted(line.times, "transfer"))));
   }
 
   const auto wasted = std::ranges::find(bus.crossings, true, &Crossing::is_wasted_map);
   if (wasted == bus.crossings.end()) return;
   findings.push_back(context.finding(
       Code::redundant_transfer, false, wasted->place,
-      fmt::format("The map at {{here}} has CL_MAP_WRITE, so a discrete card first downloads the old "
-                  "{}. If you overwrite all of it, use CL_MAP_WRITE_INVALIDATE_REGION.",
-                  byte_size(wasted->bytes))));
+      fmt::format(
+          "The map at {{here}} has CL_MAP_WRITE, so a discrete card first downloads the old "
+          "{}. If you overwrite all of it, use CL_MAP_WRITE_INVALIDATE_REGION.",
+          byte_size(wasted->bytes))));
 }
 
 void judge_zero_copy(const Trace& trace, const TechniqueContext& context, Findings& findings) {
@@ -70,19 +73,21 @@ void judge_zero_copy(const Trace& trace, const TechniqueContext& context, Findin
   const auto report = [&](const Place& place, const std::string& what) {
     findings.push_back(context.finding(
         Code::redundant_transfer, true, place,
-        fmt::format("{} This device shares memory with the host, so a kernel can work on `{}` where "
-                    "it lies: make the buffer with CL_MEM_USE_HOST_PTR, and map it to see the result.",
-                    what, name)));
+        fmt::format(
+            "{} This device shares memory with the host, so a kernel can work on `{}` where "
+            "it lies: make the buffer with CL_MEM_USE_HOST_PTR, and map it to see the result.",
+            what, name)));
   };
 
   std::size_t copied = 0;
   for (const Transfer& transfer : events_of<Transfer>(trace)) {
     const bool copies = transfer.kind == Transfer::Kind::write ||
-                        transfer.kind == Transfer::Kind::read || transfer.kind == Transfer::Kind::copy;
+                        transfer.kind == Transfer::Kind::read ||
+                        transfer.kind == Transfer::Kind::copy;
     copied += copies && !transfer.in_place ? transfer.bytes : 0;
     if (copied <= negligible) continue;
-    return report(transfer.place,
-                  fmt::format("{{here}} copies {}.", byte_size(static_cast<double>(transfer.bytes))));
+    return report(transfer.place, fmt::format("{{here}} copies {}.",
+                                              byte_size(static_cast<double>(transfer.bytes))));
   }
 
   // The host may also do the copying itself, into a mapping or a second array.
@@ -93,8 +98,9 @@ void judge_zero_copy(const Trace& trace, const TechniqueContext& context, Findin
       for (const int id : *used) {
         const BufferMade& buffer = buffers[id];
         if (buffer.argument == name || buffer.bytes <= negligible) continue;
-        return report(buffer.place, "The buffer made at {here} has other memory than the caller's, "
-                                    "so the data is copied on its way.");
+        return report(buffer.place,
+                      "The buffer made at {here} has other memory than the caller's, "
+                      "so the data is copied on its way.");
       }
     }
   }
@@ -108,7 +114,8 @@ void judge_builds(const Trace& trace, const TechniqueContext& context, Findings&
     findings.push_back(context.finding(
         Code::rebuilt_program, budget.has_value(), built.place,
         "{here} builds a program that has been built before, from the same source and options. A "
-        "build runs a whole compiler, and not every driver caches. Build once and keep the program."));
+        "build runs a whole compiler, and not every driver caches. Build once and keep the "
+        "program."));
     return;
   }
 }
@@ -128,10 +135,11 @@ void judge_waits(const Trace& trace, const TechniqueContext& context, Findings& 
   if (needless.empty() || static_cast<double>(needless.size() + 1) <= budget.value_or(4)) return;
   findings.push_back(context.finding(
       Code::needless_wait, budget.has_value(), needless.back(),
-      fmt::format("{{here}} waits between launches, {} in all, though the host needs nothing there. "
-                  "The device idles until the next launch arrives. An in-order queue keeps the order "
-                  "by itself: enqueue everything, and wait once.",
-                  counted(needless.size(), "time"))));
+      fmt::format(
+          "{{here}} waits between launches, {} in all, though the host needs nothing there. "
+          "The device idles until the next launch arrives. An in-order queue keeps the order "
+          "by itself: enqueue everything, and wait once.",
+          counted(needless.size(), "time"))));
 }
 
 }  // namespace

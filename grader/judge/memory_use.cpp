@@ -55,24 +55,28 @@ std::string coalescing_advice(const LineTraffic& line, const KernelTotals& kerne
   }
   const Launch& launch = kernel.largest.launch;
   if (launch.dimensions > 1 && launch.local[0] < 8) {
-    return fmt::format("Groups are only {} wide in dimension 0, so a warp spans many rows. Make "
-                       "them at least 16 wide there.",
-                       launch.local[0]);
+    return fmt::format(
+        "Groups are only {} wide in dimension 0, so a warp spans many rows. Make "
+        "them at least 16 wide there.",
+        launch.local[0]);
   }
   if (launch.dimensions > 1) {
     return "Neighbouring work-items differ in the row; let them differ in the column. Dimension 0 "
            "is the one that changes fastest.";
   }
-  return fmt::format("Neighbouring work-items are {} apart; let them take neighbouring elements, "
-                     "and step by the global size to reach the next.",
-                     byte_size(line.stride_bytes));
+  return fmt::format(
+      "Neighbouring work-items are {} apart; let them take neighbouring elements, "
+      "and step by the global size to reach the next.",
+      byte_size(line.stride_bytes));
 }
 
 void judge_coalescing(const Use& use, Findings& findings) {
   constexpr double significant = 0.1;
   const std::optional<double>& budget = use.context.budgets.bytes_used;
   const auto sector = static_cast<double>(use.context.profile.sector_bytes);
-  const auto moved = [&](Access a) { return use.sum(Space::global, a, &LineTraffic::sectors) * sector; };
+  const auto moved = [&](Access a) {
+    return use.sum(Space::global, a, &LineTraffic::sectors) * sector;
+  };
   for (const Access access : {Access::load, Access::store}) {
     const double used = use.sum(Space::global, access, &LineTraffic::bytes_used);
     if (moved(access) <= significant * (moved(Access::load) + moved(Access::store))) continue;
@@ -83,11 +87,12 @@ void judge_coalescing(const Use& use, Findings& findings) {
     if (line == nullptr) continue;
     findings.push_back(use.context.finding(
         Code::uncoalesced, budget.has_value(), line->place,
-        fmt::format("{{here}} {} {} {} {} different sectors, so {:.0f}% of the bytes moved are used. {}",
-                    verb_for(access), counted(per_request(*line, &LineTraffic::lanes), line->element),
-                    access == Access::load ? "from" : "into", per_request(*line, &LineTraffic::sectors),
-                    100 * line->bytes_used / (line->sectors * sector),
-                    coalescing_advice(*line, use.kernel_of(*line)))));
+        fmt::format(
+            "{{here}} {} {} {} {} different sectors, so {:.0f}% of the bytes moved are used. {}",
+            verb_for(access), counted(per_request(*line, &LineTraffic::lanes), line->element),
+            access == Access::load ? "from" : "into", per_request(*line, &LineTraffic::sectors),
+            100 * line->bytes_used / (line->sectors * sector),
+            coalescing_advice(*line, use.kernel_of(*line)))));
   }
 }
 
@@ -105,12 +110,14 @@ void judge_banks(const Use& use, Findings& findings) {
   const Launch& launch = use.kernel_of(*line).largest.launch;
   const std::string advice =
       launch.dimensions > 1 && launch.local[0] < profile.lanes
-          ? fmt::format("A warp of {} covers several rows of a group {} wide, and they meet in the "
-                        "same banks. Use a tile {} wide with one element of padding.",
-                        profile.lanes, launch.local[0], profile.banks)
-          : fmt::format("Neighbouring work-items are {:.0f} words apart, and there are {} banks. Make "
-                        "that distance odd, for instance with one element of padding in each row.",
-                        line->stride_bytes / 4, profile.banks);
+          ? fmt::format(
+                "A warp of {} covers several rows of a group {} wide, and they meet in the "
+                "same banks. Use a tile {} wide with one element of padding.",
+                profile.lanes, launch.local[0], profile.banks)
+          : fmt::format(
+                "Neighbouring work-items are {:.0f} words apart, and there are {} banks. Make "
+                "that distance odd, for instance with one element of padding in each row.",
+                line->stride_bytes / 4, profile.banks);
   findings.push_back(use.context.finding(
       Code::bank_conflict, budget.has_value(), line->place,
       fmt::format("{{here}} {} `{}` in {:.3g} passes per request where {:.3g} would do, because "
@@ -129,13 +136,15 @@ void judge_constant_argument(const Use& use, Findings& findings) {
   const auto argument = std::ranges::find(use.context.arguments, name, &Argument::name);
   if (argument == use.context.arguments.end() || use.kernels.empty()) return;
   double constant_bytes = 0;
-  for (const KernelTotals& kernel : use.kernels) constant_bytes += kernel.largest.distinct_constant_bytes;
+  for (const KernelTotals& kernel : use.kernels)
+    constant_bytes += kernel.largest.distinct_constant_bytes;
 
   const LineTraffic* line = use.worst([&](const LineTraffic& each) {
     return is(each, Space::global, Access::load) && each.argument == name ? each.lanes : 0;
   });
   if (line == nullptr && constant_bytes >= static_cast<double>(argument->bytes)) return;
-  if (line == nullptr) line = use.worst([](const LineTraffic& l) { return is_broadcast(l) ? l.lanes : 0; });
+  if (line == nullptr)
+    line = use.worst([](const LineTraffic& l) { return is_broadcast(l) ? l.lanes : 0; });
   findings.push_back(use.context.finding(
       Code::wrong_memory_space, true,
       line == nullptr ? use.kernels.front().largest.kernel_place : line->place,
@@ -153,10 +162,11 @@ void judge_scattered_constants(const Use& use, Findings& findings) {
   if (line == nullptr) return;
   findings.push_back(use.context.finding(
       Code::wrong_memory_space, false, line->place,
-      fmt::format("{{here}} reads {} different addresses of __constant `{}` in one request. Constant "
-                  "memory is built to hand one value to all lanes, and many GPUs serve the rest one "
-                  "by one. For data that differs between work-items, use __global.",
-                  per_request(*line, &LineTraffic::addresses), line->memory)));
+      fmt::format(
+          "{{here}} reads {} different addresses of __constant `{}` in one request. Constant "
+          "memory is built to hand one value to all lanes, and many GPUs serve the rest one "
+          "by one. For data that differs between work-items, use __global.",
+          per_request(*line, &LineTraffic::addresses), line->memory)));
 }
 
 void judge_repeated_traffic(const Use& use, Findings& findings) {
@@ -165,15 +175,17 @@ void judge_repeated_traffic(const Use& use, Findings& findings) {
     const LaunchTraffic& launch = kernel.largest;
     const double stored = total(launch.lines, Space::global, Access::store, &LineTraffic::bytes);
     if (stored == 0 || stored < repeats * launch.distinct_bytes_stored) continue;
-    const LineTraffic& line = *std::ranges::max_element(launch.lines, {}, [](const LineTraffic& each) {
-      return is(each, Space::global, Access::store) ? each.bytes : 0;
-    });
+    const LineTraffic& line =
+        *std::ranges::max_element(launch.lines, {}, [](const LineTraffic& each) {
+          return is(each, Space::global, Access::store) ? each.bytes : 0;
+        });
     findings.push_back(use.context.finding(
         Code::redundant_global_traffic, use.context.budgets.global_bytes_per_output.has_value(),
         line.place,
-        fmt::format("{{here}} stores each element of `{}` about {:.0f} times. Keep the running value "
-                    "in a private variable, and store it once at the end.",
-                    line.memory, stored / launch.distinct_bytes_stored)));
+        fmt::format(
+            "{{here}} stores each element of `{}` about {:.0f} times. Keep the running value "
+            "in a private variable, and store it once at the end.",
+            line.memory, stored / launch.distinct_bytes_stored)));
   }
 
   const std::optional<double>& budget = use.context.budgets.global_bytes_per_output;
@@ -182,22 +194,24 @@ void judge_repeated_traffic(const Use& use, Findings& findings) {
     if (each.is_output()) outputs += static_cast<double>(each.bytes / each.element_bytes);
   }
   if (!budget || global_bytes(use.lines) <= *budget * outputs) return;
-  const LineTraffic& line =
-      *use.worst([](const LineTraffic& each) { return each.space == Space::global ? each.bytes : 0; });
+  const LineTraffic& line = *use.worst(
+      [](const LineTraffic& each) { return each.space == Space::global ? each.bytes : 0; });
   findings.push_back(use.context.finding(
       Code::redundant_global_traffic, true, line.place,
-      fmt::format("Kernels ask global memory for {:.0f} bytes per output, and the budget is {:.0f}. "
-                  "Most of it is `{}` at {{here}}. Load what several work-items need into local "
-                  "memory once, and keep what one needs twice in a private variable.",
-                  global_bytes(use.lines) / outputs, *budget, line.memory)));
+      fmt::format(
+          "Kernels ask global memory for {:.0f} bytes per output, and the budget is {:.0f}. "
+          "Most of it is `{}` at {{here}}. Load what several work-items need into local "
+          "memory once, and keep what one needs twice in a private variable.",
+          global_bytes(use.lines) / outputs, *budget, line.memory)));
 }
 
 void judge_atomics(const Use& use, Findings& findings) {
   constexpr double crowded = 256;
   const std::optional<double>& budget = use.context.budgets.global_atomics_per_byte;
   const double atomics = use.sum(Space::global, Access::atomic, &LineTraffic::lanes);
-  const LineTraffic* const line = use.worst(
-      [](const LineTraffic& each) { return is(each, Space::global, Access::atomic) ? each.lanes : 0; });
+  const LineTraffic* const line = use.worst([](const LineTraffic& each) {
+    return is(each, Space::global, Access::atomic) ? each.lanes : 0;
+  });
   if (line == nullptr) return;
   const LaunchTraffic& launch = use.kernel_of(*line).largest;
   const double busiest = launch.busiest_atomic * launch.scale;
@@ -207,13 +221,13 @@ void judge_atomics(const Use& use, Findings& findings) {
   if (!is_over) return;
   findings.push_back(use.context.finding(
       Code::atomic_contention, budget.has_value(), line->place,
-      fmt::format("{{here}} makes {:.0f} global atomic updates{}, {:.0f} of them on one address, "
-                  "where they have to take turns. Let each group add up its share in local memory, "
-                  "and make that share large enough to be worth one global update.",
-                  atomics,
-                  budget ? fmt::format(" (the budget is {:.0f})", *budget * use.context.input_bytes())
-                         : "",
-                  busiest)));
+      fmt::format(
+          "{{here}} makes {:.0f} global atomic updates{}, {:.0f} of them on one address, "
+          "where they have to take turns. Let each group add up its share in local memory, "
+          "and make that share large enough to be worth one global update.",
+          atomics,
+          budget ? fmt::format(" (the budget is {:.0f})", *budget * use.context.input_bytes()) : "",
+          busiest)));
 }
 
 void judge_spills(const Use& use, Findings& findings) {
@@ -223,10 +237,11 @@ void judge_spills(const Use& use, Findings& findings) {
       if (static_cast<double>(spill.bytes) <= budget.value_or(0)) continue;
       findings.push_back(use.context.finding(
           Code::private_spill, budget.has_value(), spill.place,
-          fmt::format("{{here}} indexes the private array `{}` ({} bytes) with a value that is known "
-                      "only at run time. Registers cannot be indexed, so a GPU moves the array to "
-                      "slow memory. Use loops with fixed bounds that unroll, or local memory.",
-                      spill.name, spill.bytes)));
+          fmt::format(
+              "{{here}} indexes the private array `{}` ({} bytes) with a value that is known "
+              "only at run time. Registers cannot be indexed, so a GPU moves the array to "
+              "slow memory. Use loops with fixed bounds that unroll, or local memory.",
+              spill.name, spill.bytes)));
     }
   }
 }
@@ -239,9 +254,9 @@ Findings judge_memory_use(std::span<const KernelTotals> kernels, const Technique
     use.lines.insert(use.lines.end(), kernel.lines.begin(), kernel.lines.end());
   }
   Findings findings;
-  for (const auto rule : {judge_coalescing, judge_banks, judge_constant_argument,
-                          judge_scattered_constants, judge_repeated_traffic, judge_atomics,
-                          judge_spills}) {
+  for (const auto rule :
+       {judge_coalescing, judge_banks, judge_constant_argument, judge_scattered_constants,
+        judge_repeated_traffic, judge_atomics, judge_spills}) {
     rule(use, findings);
   }
   return findings;

@@ -12,8 +12,9 @@ namespace {
 
 Finding not_on_device(const TechniqueContext& context, const Place& place, const std::string& why) {
   return context.finding(Code::not_on_device, true, place,
-                         why + " In this exercise kernels read the inputs and compute the answer; "
-                               "the host may only combine one partial result per group.");
+                         why +
+                             " In this exercise kernels read the inputs and compute the answer; "
+                             "the host may only combine one partial result per group.");
 }
 
 }  // namespace
@@ -33,15 +34,17 @@ std::optional<Finding> judge_audit(const Outcome& outcome, const TechniqueContex
   for (const Launch& launch : launches) groups += static_cast<double>(launch.groups());
   const BusTraffic bus = model_bus(outcome.trace);
   const double downloaded = bus.downloaded();
-  if (downloaded <= context.input_bytes() / 8 || downloaded <= 2 * groups * context.output_bytes()) {
+  if (downloaded <= context.input_bytes() / 8 ||
+      downloaded <= 2 * groups * context.output_bytes()) {
     return std::nullopt;
   }
   const auto largest = std::ranges::max_element(
       bus.crossings, {}, [](const Crossing& each) { return each.is_upload ? 0 : each.bytes; });
-  return not_on_device(context, largest->place,
-                       fmt::format("{{here}} brings {} back for an answer of {}, so most of the work "
-                                   "is left to the host.",
-                                   byte_size(downloaded), byte_size(context.output_bytes())));
+  return not_on_device(
+      context, largest->place,
+      fmt::format("{{here}} brings {} back for an answer of {}, so most of the work "
+                  "is left to the host.",
+                  byte_size(downloaded), byte_size(context.output_bytes())));
 }
 
 std::optional<Finding> judge_spoiled(const Outcome& outcome, const TechniqueContext& context) {

@@ -21,7 +21,11 @@ constexpr const char* no_memory = "A size is far larger than meant, or memory is
 constexpr const char* see_log = "The build log says why.";
 
 #define KNOWN(error, cause) \
-  { error, { #error, cause } }
+  {                         \
+    error, {                \
+#error, cause         \
+    }                       \
+  }
 
 const std::map<int, Known> known_errors{
     KNOWN(CL_DEVICE_NOT_FOUND, "This platform has no device of that type; try the others."),
@@ -47,8 +51,9 @@ const std::map<int, Known> known_errors{
     KNOWN(CL_LINK_PROGRAM_FAILURE, see_log),
     KNOWN(CL_DEVICE_PARTITION_FAILED, "The device cannot be split in that way."),
     KNOWN(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "Build the program with -cl-kernel-arg-info."),
-    KNOWN(CL_INVALID_VALUE,
-          "An offset and size reach past the buffer, a size is 0, or two flags exclude each other."),
+    KNOWN(
+        CL_INVALID_VALUE,
+        "An offset and size reach past the buffer, a size is 0, or two flags exclude each other."),
     KNOWN(CL_INVALID_DEVICE_TYPE, "The type is not one of the CL_DEVICE_TYPE constants."),
     KNOWN(CL_INVALID_PLATFORM, stale_handle),
     KNOWN(CL_INVALID_DEVICE, "The device is not one of the context's."),
@@ -65,7 +70,8 @@ const std::map<int, Known> known_errors{
     KNOWN(CL_INVALID_BUILD_OPTIONS, bad_options),
     KNOWN(CL_INVALID_PROGRAM, stale_handle),
     KNOWN(CL_INVALID_PROGRAM_EXECUTABLE, "The program has not been built, or its build failed."),
-    KNOWN(CL_INVALID_KERNEL_NAME, "The name must be that of a __kernel function, letter for letter."),
+    KNOWN(CL_INVALID_KERNEL_NAME,
+          "The name must be that of a __kernel function, letter for letter."),
     KNOWN(CL_INVALID_KERNEL_DEFINITION, "The kernel differs between the program's devices."),
     KNOWN(CL_INVALID_KERNEL, stale_handle),
     KNOWN(CL_INVALID_ARG_INDEX, "The host and the kernel disagree about the list of arguments."),

@@ -49,18 +49,19 @@ Finding judge_failure(const ApiFailure& failure, const Outcome& outcome, const L
       failure.only_this_device ? " on a simulated GPU with modest limits" : "";
   return {.code = code,
           .location = locate(failure.place, locator),
-          .message = fmt::format("{} at {} fails with {} ({}){}{}. {}{}{}", failure.call,
-                                 mention(failure.place, locator), error_name(failure.error),
-                                 failure.error, on_case(outcome), device, failure.detail,
-                                 failure.detail.empty() ? "" : "\nUsually: ",
-                                 usual_cause(failure.error))};
+          .message =
+              fmt::format("{} at {} fails with {} ({}){}{}. {}{}{}", failure.call,
+                          mention(failure.place, locator), error_name(failure.error), failure.error,
+                          on_case(outcome), device, failure.detail,
+                          failure.detail.empty() ? "" : "\nUsually: ", usual_cause(failure.error))};
 }
 
 /// A failed call is an error only if the run went wrong: a program may try something and fall back.
 std::optional<Finding> judge_failures(const Outcome& outcome, const OutcomeContext& context,
                                       bool was_thrown) {
   std::vector<ApiFailure> failures = events_of<ApiFailure>(outcome.trace);
-  if (was_thrown && !failures.empty()) return judge_failure(failures.back(), outcome, context.locator);
+  if (was_thrown && !failures.empty())
+    return judge_failure(failures.back(), outcome, context.locator);
   std::erase_if(failures, [&](const ApiFailure& failure) {
     return is_query(failure) ||
            std::ranges::count(context.expected_errors, error_name(failure.error)) != 0;
@@ -109,7 +110,8 @@ std::string describe_crash(const Outcome& outcome, const Died& died, const std::
                        last_lines(outcome.output));
   }
   return fmt::format("The program crashed{}{} ({}). {}{}", where, on_case(outcome),
-                     strsignal(exit.signal), explain_signal(exit.signal), last_lines(outcome.output));
+                     strsignal(exit.signal), explain_signal(exit.signal),
+                     last_lines(outcome.output));
 }
 
 Finding judge_ending(const Outcome& outcome, const Died& died, const Locator& locator) {
@@ -124,13 +126,14 @@ Finding judge_ending(const Outcome& outcome, const Died& died, const Locator& lo
   const Limits& limits = outcome.limits;
   switch (outcome.ending->cause) {
     case Ending::Cause::time:
-      return {.code = Code::timeout,
-              .location = location,
-              .message = fmt::format(
-                  "The function did not return within {:.0f} seconds{}, and was stopped{}. Look for "
-                  "a loop that never ends, on the host or in a kernel that it waits for, or a wait "
-                  "for an event that nothing sets.",
-                  limits.seconds, on_case(outcome), where)};
+      return {
+          .code = Code::timeout,
+          .location = location,
+          .message = fmt::format(
+              "The function did not return within {:.0f} seconds{}, and was stopped{}. Look for "
+              "a loop that never ends, on the host or in a kernel that it waits for, or a wait "
+              "for an event that nothing sets.",
+              limits.seconds, on_case(outcome), where)};
     case Ending::Cause::output:
       return over("flooded its output (the limit is " +
                       byte_size(static_cast<double>(limits.output_bytes)) + ")",
@@ -146,7 +149,8 @@ Finding judge_ending(const Outcome& outcome, const Died& died, const Locator& lo
     case Ending::Cause::exited:
       break;
   }
-  return {.code = Code::crash, .location = location, .message = describe_crash(outcome, died, where)};
+  return {
+      .code = Code::crash, .location = location, .message = describe_crash(outcome, died, where)};
 }
 
 Finding judge_wrong_answer(const Outcome& outcome, const Locator& locator) {
@@ -165,7 +169,8 @@ Finding judge_wrong_answer(const Outcome& outcome, const Locator& locator) {
   if (outcome.judged.has_unwritten && outcome.judged.wrong_share < 1) {
     finding.message += fmt::format(
         "\nThe launch at {} has a range of {}.{}", mention(launch.place, locator),
-        fmt::join(std::span(launch.global).first(std::min<std::size_t>(launch.dimensions, 3)), " x "),
+        fmt::join(std::span(launch.global).first(std::min<std::size_t>(launch.dimensions, 3)),
+                  " x "),
         launch.dimensions > 1 ? " Check that it covers the data, and that dimension 0 means the "
                                 "same there as in the kernel."
                               : " Check that it covers the data, and that all of it is read back.");
@@ -180,9 +185,10 @@ Findings judge_faults(const Outcome& outcome, const OutcomeContext& context) {
   for (const Fault& fault : events_of<Fault>(outcome.trace)) {
     if (fault.weight == Fault::Weight::suspected || fault.weight == Fault::Weight::clue) continue;
     // A store that missed its array leaves the right element undefined.
-    if (fault.code == Code::uninitialized_read && has_error(findings, Code::out_of_bounds)) continue;
-    const bool is_error =
-        fault.weight == Fault::Weight::error || (fault.code == Code::map_misuse && context.unmap_all);
+    if (fault.code == Code::uninitialized_read && has_error(findings, Code::out_of_bounds))
+      continue;
+    const bool is_error = fault.weight == Fault::Weight::error ||
+                          (fault.code == Code::map_misuse && context.unmap_all);
     findings.push_back(render(fault, is_error ? Severity::error : Severity::note, context.locator));
   }
   return findings;
@@ -196,7 +202,8 @@ Findings judge_outcome(const Outcome& outcome, const OutcomeContext& context) {
 
   const std::optional<Finding> failure = judge_failures(outcome, context, died.opencl_exception);
   if (failure) findings.push_back(*failure);
-  if (outcome.ending && !(failure && died.opencl_exception) && !has_error(findings, Code::timeout)) {
+  if (outcome.ending && !(failure && died.opencl_exception) &&
+      !has_error(findings, Code::timeout)) {
     findings.push_back(judge_ending(outcome, died, context.locator));
     findings.back().reproduce = outcome.started ? reproduce_command(outcome, context) : "";
   } else if (!outcome.ending && !outcome.judged.passed) {
@@ -232,7 +239,8 @@ std::optional<Finding> judge_sanitizer_report(const std::string& output) {
   if (at == std::string::npos) return std::nullopt;
   const bool is_address = output.compare(at, address.size(), address) == 0;
   const std::size_t start = at + (is_address ? address : behaviour).size();
-  std::string what = output.substr(start, output.find_first_of(is_address ? " \n" : "\n", start) - start);
+  std::string what =
+      output.substr(start, output.find_first_of(is_address ? " \n" : "\n", start) - start);
   if (what == "SEGV" || what == "ABRT" || what == "FPE") return std::nullopt;  // Nothing new.
   if (what == "use-after-poison") what = "an access past the end of an argument";
 

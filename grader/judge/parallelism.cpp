@@ -25,10 +25,12 @@ std::string shortfall(const LaunchTraffic& traffic, const TechniqueContext& cont
   if (load_count < small_job) return "";
 
   const double wanted = context.budgets.working_items.value_or(default_items);
-  if (static_cast<double>(launch.items()) < wanted || static_cast<double>(launch.groups()) < min_groups) {
-    return fmt::format("has {} in {}. A GPU runs many groups at once, on thousands of lanes, and "
-                       "all but these sit idle. Launch more groups, and give each a part of the data.",
-                       counted(launch.items(), "work-item"), counted(launch.groups(), "group"));
+  if (static_cast<double>(launch.items()) < wanted ||
+      static_cast<double>(launch.groups()) < min_groups) {
+    return fmt::format(
+        "has {} in {}. A GPU runs many groups at once, on thousands of lanes, and "
+        "all but these sit idle. Launch more groups, and give each a part of the data.",
+        counted(launch.items(), "work-item"), counted(launch.groups(), "group"));
   }
   if (static_cast<double>(launch.group_size()) < min_lanes) {
     return fmt::format("runs in groups of {}, so most of each warp's {} lanes are idle. {}",
@@ -37,14 +39,16 @@ std::string shortfall(const LaunchTraffic& traffic, const TechniqueContext& cont
                                           : "No local size is given, and the global size has no "
                                             "larger divisor: round it up, and choose one.");
   }
-  const bool repeats_whole_job = traffic.group_cut_short && context.input_bytes() > 0 &&
-                                 loads(&LineTraffic::bytes) * traffic.scale > 8 * context.input_bytes();
+  const bool repeats_whole_job =
+      traffic.group_cut_short && context.input_bytes() > 0 &&
+      loads(&LineTraffic::bytes) * traffic.scale > 8 * context.input_bytes();
   const bool few_lanes = loads(&LineTraffic::lanes) < min_lanes * loads(&LineTraffic::requests);
   if (repeats_whole_job || few_lanes || groups < min_groups ||
       (items < wanted && !traffic.group_cut_short)) {
-    return fmt::format("has {} work-items, but a few of them read all the data while the others "
-                       "wait. Give every work-item a share, and combine the shares afterwards.",
-                       launch.items());
+    return fmt::format(
+        "has {} work-items, but a few of them read all the data while the others "
+        "wait. Give every work-item a share, and combine the shares afterwards.",
+        launch.items());
   }
   return "";
 }
@@ -58,10 +62,11 @@ void judge_divergence(const KernelTotals& kernel, const TechniqueContext& contex
   if (!budget && branch.split < 16) return;
   findings.push_back(context.finding(
       Code::branch_divergence, budget.has_value(), branch.place,
-      fmt::format("Work-items of one warp disagree on the condition at {{here}} in {:.0f}% of cases. "
-                  "The warp then runs both sides in turn, and {:.0f}% of this kernel's lanes idle. "
-                  "Arrange the work so that neighbouring work-items take the same side.",
-                  100 * branch.split / branch.requests, 100 * kernel.idle_share())));
+      fmt::format(
+          "Work-items of one warp disagree on the condition at {{here}} in {:.0f}% of cases. "
+          "The warp then runs both sides in turn, and {:.0f}% of this kernel's lanes idle. "
+          "Arrange the work so that neighbouring work-items take the same side.",
+          100 * branch.split / branch.requests, 100 * kernel.idle_share())));
 }
 
 }  // namespace
@@ -75,9 +80,9 @@ Findings judge_parallelism(std::span<const KernelTotals> kernels, const Techniqu
   if (why.empty()) {
     judge_divergence(main, context, findings);
   } else {
-    findings.push_back(context.finding(Code::low_parallelism, context.budgets.working_items.has_value(),
-                                       main.largest.launch.place,
-                                       fmt::format("The launch of `{}` at {{here}} {}", main.name, why)));
+    findings.push_back(context.finding(
+        Code::low_parallelism, context.budgets.working_items.has_value(), main.largest.launch.place,
+        fmt::format("The launch of `{}` at {{here}} {}", main.name, why)));
   }
   return findings;
 }

@@ -35,7 +35,8 @@ double seconds_on(Shape::Clock clock, const Returned& returned) {
 }
 
 double figure_of(Shape::Kind kind, const Round& round) {
-  if (kind == Shape::Kind::linear) return std::log(round.large / round.small) / std::log(growth_factor);
+  if (kind == Shape::Kind::linear)
+    return std::log(round.large / round.small) / std::log(growth_factor);
   if (kind != Shape::Kind::flat) return round.reference_large / round.large;
   // Noise that hits the small reference must not shrink the yardstick to nothing.
   const double yardstick =
@@ -57,7 +58,8 @@ bool probes_show(const Shape& shape, double good, double bad) {
          is_too_slow(shape, bad);
 }
 
-ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds, bool machine_is_busy) {
+ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
+                         bool machine_is_busy) {
   std::vector<double> figures;
   figures.reserve(rounds.size());
   for (const Round& round : rounds) figures.push_back(figure_of(shape.kind, round));
@@ -69,7 +71,8 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds, b
                       : machine_is_busy    ? risk_to_pass_when_busy
                                            : risk_to_pass;
   const std::optional<Interval> interval = median_interval(figures, risk);
-  verdict.interval = interval.value_or(Interval{std::ranges::min(figures), std::ranges::max(figures)});
+  verdict.interval =
+      interval.value_or(Interval{std::ranges::min(figures), std::ranges::max(figures)});
   if (!interval) return verdict;
   const Interval band = expected_band(shape);
   if (band.contains(interval->low) && band.contains(interval->high)) {

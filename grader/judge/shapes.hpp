@@ -42,7 +42,8 @@ struct ShapeVerdict {
 };
 
 /// Failing takes far more evidence than passing, and on a busy machine nothing fails.
-ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds, bool machine_is_busy);
+ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
+                         bool machine_is_busy);
 
 /// The claim in words: "kernel time grows linearly with n".
 std::string claim_of(const Shape& shape);

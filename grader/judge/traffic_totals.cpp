@@ -9,11 +9,10 @@
 namespace cltutor {
 namespace {
 
-constexpr std::array line_counts{&LineTraffic::requests,   &LineTraffic::lanes,
-                                 &LineTraffic::bytes,      &LineTraffic::bytes_used,
-                                 &LineTraffic::sectors,    &LineTraffic::passes,
-                                 &LineTraffic::ideal_passes, &LineTraffic::addresses,
-                                 &LineTraffic::collisions};
+constexpr std::array line_counts{
+    &LineTraffic::requests,     &LineTraffic::lanes,     &LineTraffic::bytes,
+    &LineTraffic::bytes_used,   &LineTraffic::sectors,   &LineTraffic::passes,
+    &LineTraffic::ideal_passes, &LineTraffic::addresses, &LineTraffic::collisions};
 
 auto key_of(const LineTraffic& line) {
   return std::tie(line.place.line, line.place.file, line.space, line.access, line.memory);
@@ -58,7 +57,9 @@ double global_bytes(const std::vector<LineTraffic>& lines) {
 }
 
 std::vector<KernelTotals> add_up_traffic(const Trace& trace, const Profile& profile) {
-  const auto weight = [](const LaunchTraffic& each) { return global_bytes(each.lines) * each.scale; };
+  const auto weight = [](const LaunchTraffic& each) {
+    return global_bytes(each.lines) * each.scale;
+  };
   std::vector<KernelTotals> kernels;
   for (const LaunchTraffic& launch : events_of<LaunchTraffic>(trace)) {
     auto kernel = std::ranges::find(kernels, launch.launch.kernel, &KernelTotals::name);
@@ -68,7 +69,8 @@ std::vector<KernelTotals> add_up_traffic(const Trace& trace, const Profile& prof
     if (weight(launch) > weight(kernel->largest)) kernel->largest = launch;
     ++kernel->launches;
     for (const LineTraffic& line : launch.lines) add_line(kernel->lines, line, launch.scale);
-    for (const SplitBranch& each : launch.branches) add_branch(kernel->branches, each, launch.scale);
+    for (const SplitBranch& each : launch.branches)
+      add_branch(kernel->branches, each, launch.scale);
     kernel->active_lanes += launch.active_lanes * launch.scale;
     kernel->present_lanes += launch.present_lanes * launch.scale;
     kernel->barriers += launch.barriers * launch.scale;

@@ -45,14 +45,16 @@ std::string race_remedy(const RaceDetector::Race& race, bool is_local, bool on_o
            "function, or split the work into two launches.";
   }
   if (race.earlier.barriers != race.later.barriers) {
-    return fmt::format("There is a barrier between them, but it does not order this memory. Give "
-                       "it the flag {}.",
-                       fence);
+    return fmt::format(
+        "There is a barrier between them, but it does not order this memory. Give "
+        "it the flag {}.",
+        fence);
   }
   if (!on_one_line) {
-    return fmt::format("Nothing says which comes first, even if this device happens to get it "
-                       "right. Put barrier({}) between the two.",
-                       fence);
+    return fmt::format(
+        "Nothing says which comes first, even if this device happens to get it "
+        "right. Put barrier({}) between the two.",
+        fence);
   }
   return fmt::format(
       "Nothing says which comes first, so an update can be lost. If work-items add to one "
@@ -165,11 +167,11 @@ void AccessRules::report_race(const RaceDetector::Race& race, const oclgrind::Me
         "by the letter of the specification, and wasted work. Let one of them do it.",
         target.index(), quoted(target));
   } else {
-    fault.message = fmt::format(
-        "{{here}} {} element {} of {} while another work-item {} it at {{there}}. {}",
-        verb_for(second.kind), target.index(), quoted(target), verb_for(first.kind),
-        race_remedy(race, memory.getAddressSpace() == oclgrind::AddrSpaceLocal,
-                    fault.here.line == fault.there.line));
+    fault.message =
+        fmt::format("{{here}} {} element {} of {} while another work-item {} it at {{there}}. {}",
+                    verb_for(second.kind), target.index(), quoted(target), verb_for(first.kind),
+                    race_remedy(race, memory.getAddressSpace() == oclgrind::AddrSpaceLocal,
+                                fault.here.line == fault.there.line));
   }
   report(fault);
 }
@@ -177,9 +179,9 @@ void AccessRules::report_race(const RaceDetector::Race& race, const oclgrind::Me
 void AccessRules::report_out_of_bounds(const MemoryAccess& access) {
   if (!is_first(Code::out_of_bounds, access.instruction)) return;
   Target target = scene_.target_of(access);
-  const std::string who =
-      access.item == nullptr ? "the group's copy"
-                             : "work-item " + scene_.format_id(access.item->getGlobalID());
+  const std::string who = access.item == nullptr
+                              ? "the group's copy"
+                              : "work-item " + scene_.format_id(access.item->getGlobalID());
   Fault fault{.code = Code::out_of_bounds, .here = scene_.place_of(access.instruction)};
   if (target.bytes == 0) {
     fault.message = fmt::format(
@@ -194,8 +196,9 @@ void AccessRules::report_out_of_bounds(const MemoryAccess& access) {
   } else if (access.space() == oclgrind::AddrSpaceLocal) {
     remedy = "Index local memory with local ids, and size it for the whole group, in bytes.";
   } else if (access.space() == oclgrind::AddrSpaceGlobal) {
-    remedy = "If the launch is rounded up, let work-items past the end do nothing. Otherwise "
-             "check the index, and that the buffer's size is in bytes.";
+    remedy =
+        "If the launch is rounded up, let work-items past the end do nothing. Otherwise "
+        "check the index, and that the buffer's size is in bytes.";
   }
   // A wide access may start inside and end outside: name the first element that is outside.
   if (target.offset >= 0) {
@@ -250,8 +253,9 @@ void AccessRules::complaint(std::string_view text) {
         contains(headline, "async") ? "group copy" : "barrier");
   } else if (contains(headline, "wait event") || contains(headline, "without waiting")) {
     fault.code = Code::missing_wait;
-    fault.message = "A copy from async_work_group_copy is not waited for by {here}. Pass its event "
-                    "to wait_group_events, in every work-item.";
+    fault.message =
+        "A copy from async_work_group_copy is not waited for by {here}. Pass its event "
+        "to wait_group_events, in every work-item.";
   } else if (contains(headline, "aligned")) {
     fault.code = Code::misaligned;
     fault.message =

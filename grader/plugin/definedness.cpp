@@ -56,7 +56,8 @@ void for_address_operands(const llvm::Instruction& instruction, const Visit& vis
 }  // namespace
 
 void fill_undefined(unsigned char* data, std::size_t bytes) {
-  if (!bridge().runs_every_group() || bridge().forgives(Code::uninitialized_read)) return;  // Stays zero.
+  if (!bridge().runs_every_group() || bridge().forgives(Code::uninitialized_read))
+    return;  // Stays zero.
   for (std::size_t i = 0; i < bytes; ++i) data[i] = static_cast<unsigned char>(poison_byte(i));
 }
 
@@ -155,8 +156,9 @@ bool Definedness::access(const MemoryAccess& access) {
       access.item == nullptr ? nullptr : &items_[scene_.local_index(*access.item)];
   if (item != nullptr && !item->values.empty()) {
     Taint address;
-    for_address_operands(*access.instruction,
-                         [&](const llvm::Value* pointer) { address.merge(taint_of(*item, pointer)); });
+    for_address_operands(*access.instruction, [&](const llvm::Value* pointer) {
+      address.merge(taint_of(*item, pointer));
+    });
     if (address) {
       report_use(address, *access.instruction, "an address");
       return false;
@@ -184,7 +186,8 @@ Definedness::Taint Definedness::computed_taint(const Item& item,
   if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
     return taint_of(item, phi->getIncomingValueForBlock(work_item.getPreviousBlock()));
   }
-  if (llvm::isa<llvm::ExtractElementInst>(instruction)) return move_lane(operand(0), value_of(1), 0);
+  if (llvm::isa<llvm::ExtractElementInst>(instruction))
+    return move_lane(operand(0), value_of(1), 0);
   Taint taint;
   if (llvm::isa<llvm::InsertElementInst>(instruction)) {
     taint = operand(0);
@@ -196,7 +199,8 @@ Definedness::Taint Definedness::computed_taint(const Item& item,
       const int from = shuffle->getMaskValue(lane);
       if (from >= 0) taint.merge(move_lane(operand(from / width), from % width, lane));
     }
-  } else if (llvm::isa<llvm::SelectInst>(instruction) && lane_count(instruction.getOperand(0)) == 1) {
+  } else if (llvm::isa<llvm::SelectInst>(instruction) &&
+             lane_count(instruction.getOperand(0)) == 1) {
     taint = operand(0) ? Taint{operand(0).origin, all_lanes} : operand(value_of(0) != 0 ? 1 : 2);
   } else {
     for (const llvm::Use& use : instruction.operands()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 // Oclgrind's headers have no include guards, so they are included here and nowhere else.
+#include <llvm/IR/Instructions.h>
 #include <oclgrind/Context.h>
 #include <oclgrind/Kernel.h>
 #include <oclgrind/KernelInvocation.h>
@@ -9,5 +10,3 @@
 #include <oclgrind/Program.h>
 #include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
-
-#include <llvm/IR/Instructions.h>

@@ -76,7 +76,8 @@ class Observer : public oclgrind::Plugin {
     if (!launch_->budget.executed(*instruction)) stop();
   }
 
-  void memoryLoad(const Memory* memory, const WorkItem* item, size_t address, size_t bytes) override {
+  void memoryLoad(const Memory* memory, const WorkItem* item, size_t address,
+                  size_t bytes) override {
     access({memory, item, item->getCurrentInstruction(), Access::load, address, bytes});
   }
   void memoryLoad(const Memory* memory, const WorkGroup* group, size_t address,
@@ -94,7 +95,8 @@ class Observer : public oclgrind::Plugin {
   // Every atomic starts with this call, so the store that may follow adds nothing.
   void memoryAtomicLoad(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp operation,
                         size_t address, size_t bytes) override {
-    const bool exchanges = operation == oclgrind::AtomicCmpXchg || operation == oclgrind::AtomicXchg;
+    const bool exchanges =
+        operation == oclgrind::AtomicCmpXchg || operation == oclgrind::AtomicXchg;
     access({memory, item, item->getCurrentInstruction(), Access::atomic, address, bytes, nullptr,
             exchanges});
   }

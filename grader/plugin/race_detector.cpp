@@ -56,11 +56,13 @@ void RaceDetector::remember(std::vector<Touch>& history, const Touch& touch) {
 
 void RaceDetector::forgive_reads(std::vector<Touch>& history, const Touch& exchange,
                                  std::uint64_t word) {
-  std::erase_if(history,
-                [&](const Touch& old) { return old.kind == Kind::read && same_item(old, exchange); });
+  std::erase_if(history, [&](const Touch& old) {
+    return old.kind == Kind::read && same_item(old, exchange);
+  });
   const auto doubtful = doubtful_reads_.find(word);
   if (doubtful == doubtful_reads_.end()) return;
-  std::erase_if(doubtful->second, [&](const Race& race) { return same_item(race.later, exchange); });
+  std::erase_if(doubtful->second,
+                [&](const Race& race) { return same_item(race.later, exchange); });
 }
 
 std::optional<RaceDetector::Race> RaceDetector::touch(Touch touch, std::uint64_t address,

@@ -52,9 +52,10 @@ void review_dimensions(const Scene& scene, const std::vector<const llvm::Instruc
     const bool asked =
         std::ranges::any_of(code, [&](const auto* each) { return asks_for_id(each, dimension); });
     if (!asked && scene.launch().global.at(dimension) > 1) {
-      clue(scene, fmt::format("The launch at {{there}} has {} dimensions, but the kernel at {{here}} "
-                              "never asks for its id in dimension {}, so work-items repeat each other.",
-                              scene.launch().dimensions, dimension));
+      clue(scene,
+           fmt::format("The launch at {{there}} has {} dimensions, but the kernel at {{here}} "
+                       "never asks for its id in dimension {}, so work-items repeat each other.",
+                       scene.launch().dimensions, dimension));
     } else if (asked && dimension >= scene.launch().dimensions) {
       clue(scene, fmt::format("The kernel at {{here}} asks for its id in dimension {}, which is "
                               "always 0: the launch at {{there}} has no such dimension.",
@@ -124,9 +125,10 @@ std::vector<Spill> spills_in(const Scene& scene, const llvm::Function& optimised
       const auto* const element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
       if (element == nullptr || element->hasAllConstantIndices()) continue;
       const std::string name = variable->getName().str();
-      spills.push_back({.place = scene.place_of(element),
-                        .name = name.substr(0, name.find('.')),
-                        .bytes = oclgrind::getTypeSize(variable->getType()->getPointerElementType())});
+      spills.push_back(
+          {.place = scene.place_of(element),
+           .name = name.substr(0, name.find('.')),
+           .bytes = oclgrind::getTypeSize(variable->getType()->getPointerElementType())});
       break;
     }
   }

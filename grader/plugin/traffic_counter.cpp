@@ -136,7 +136,8 @@ void TrafficCounter::note_reuse(const MemoryAccess& access, Space space, std::si
 }
 
 void TrafficCounter::access(const MemoryAccess& access) {
-  if (access.space() == oclgrind::AddrSpacePrivate || access.bytes == 0 || !access.is_valid()) return;
+  if (access.space() == oclgrind::AddrSpacePrivate || access.bytes == 0 || !access.is_valid())
+    return;
   // A group's copy is shared out among its work-items, element by element.
   const bool by_group = access.item == nullptr;
   const std::size_t turn = by_group ? copied_elements_[access.kind]++ : 0;

@@ -35,7 +35,8 @@ bool WorkBudget::group_begins() {
     return finished < min_sampled_groups || in_launch_ < sample_per_launch;
   }
   // Projected early, so that nobody waits minutes for a refusal.
-  const std::uint64_t projected = finished == 0 ? 0 : in_launch_ / finished * scene_.launch().groups();
+  const std::uint64_t projected =
+      finished == 0 ? 0 : in_launch_ / finished * scene_.launch().groups();
   if (in_launch_ > million && projected > max_per_launch) {
     tracer::give_up(fmt::format(
         "the launch of `{}` would run about {} million instructions, and the simulator takes at "

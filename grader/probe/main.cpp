@@ -1,5 +1,6 @@
 // cltutor-probe: lists devices, or runs the probes that the grader asks for.
 #include <cltutor/driver.hpp>
+
 #include <map>
 #include <memory>
 #include <random>
@@ -37,7 +38,8 @@ Arrays make_arrays(Lab& lab, std::size_t elements) {
   arrays.host = static_cast<float*>(std::align(page, bytes, start, room));
 
   arrays.in = cl::Buffer(lab.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, arrays.host);
-  arrays.out = cl::Buffer(lab.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, arrays.host);
+  arrays.out =
+      cl::Buffer(lab.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, arrays.host);
   arrays.table =
       cl::Buffer(lab.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table_bytes, arrays.host);
   return arrays;
@@ -56,7 +58,8 @@ void launch(Lab& lab, const std::string& name, const Request& request, const Arr
   const auto shaped = [&](const std::array<std::size_t, 2>& size) {
     return request.range[1] == 1 ? cl::NDRange(size[0]) : cl::NDRange(size[0], size[1]);
   };
-  lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, shaped(request.range), shaped(request.group));
+  lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, shaped(request.range),
+                                 shaped(request.group));
 }
 
 /// `parameter` steps on the device, with the data going up and down once or at every step.
@@ -75,10 +78,11 @@ void run_steps(Lab& lab, const Request& request, const Arrays& arrays, bool roun
 
 void run_in_place(Lab& lab, const Request& request, const Arrays& arrays) {
   const std::size_t bytes = request.elements * sizeof(float);
-  const cl::Buffer wrapped(lab.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, arrays.host);
+  const cl::Buffer wrapped(lab.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
+                           arrays.host);
   launch(lab, "copy", request, arrays, wrapped, wrapped);
-  lab.queue.enqueueUnmapMemObject(wrapped,
-                                  lab.queue.enqueueMapBuffer(wrapped, CL_TRUE, CL_MAP_READ, 0, bytes));
+  lab.queue.enqueueUnmapMemObject(
+      wrapped, lab.queue.enqueueMapBuffer(wrapped, CL_TRUE, CL_MAP_READ, 0, bytes));
 }
 
 void run(driver::Invocation& invocation) {

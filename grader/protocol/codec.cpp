@@ -71,8 +71,8 @@ auto fields(Transfer& x) {
   return std::tie(x.kind, x.buffer, x.bytes, x.in_place, x.source, x.place);
 }
 auto fields(Launch& x) {
-  return std::tie(x.kernel, x.dimensions, x.global, x.local, x.local_given, x.may_read,
-                  x.may_write, x.place);
+  return std::tie(x.kernel, x.dimensions, x.global, x.local, x.local_given, x.may_read, x.may_write,
+                  x.place);
 }
 auto fields(ProgramBuilt& x) {
   return std::tie(x.digest, x.place);
@@ -93,9 +93,10 @@ auto fields(Spill& x) {
 }
 auto fields(LaunchTraffic& x) {
   return std::tie(x.launch, x.kernel_place, x.simulated_groups, x.working_groups, x.working_items,
-                  x.group_cut_short, x.scale, x.lines, x.branches, x.spills, x.warp_instructions, x.active_lanes,
-                  x.present_lanes, x.barriers, x.distinct_bytes_loaded, x.distinct_bytes_stored,
-                  x.distinct_constant_bytes, x.busiest_atomic, x.shares_local_memory);
+                  x.group_cut_short, x.scale, x.lines, x.branches, x.spills, x.warp_instructions,
+                  x.active_lanes, x.present_lanes, x.barriers, x.distinct_bytes_loaded,
+                  x.distinct_bytes_stored, x.distinct_constant_bytes, x.busiest_atomic,
+                  x.shares_local_memory);
 }
 auto fields(Simulated& x) {
   return std::tie(x.instructions);

@@ -121,8 +121,8 @@ struct LineTraffic {
   std::string element{};
   double requests = 0;
   double lanes = 0;
-  double bytes = 0;         ///< Asked for, summed over lanes.
-  double bytes_used = 0;    ///< Of those moved. A request within one sector wastes nothing.
+  double bytes = 0;       ///< Asked for, summed over lanes.
+  double bytes_used = 0;  ///< Of those moved. A request within one sector wastes nothing.
   double sectors = 0;
   double passes = 0;        ///< Through the banks.
   double ideal_passes = 0;  ///< With no conflict.
@@ -153,7 +153,7 @@ struct LaunchTraffic {
   std::size_t working_groups = 0;  ///< Those that touch global memory.
   std::size_t working_items = 0;
   bool group_cut_short = false;  ///< One group alone was too much work to simulate.
-  double scale = 1;  ///< From the simulated groups to the whole launch.
+  double scale = 1;              ///< From the simulated groups to the whole launch.
   std::vector<LineTraffic> lines{};
   std::vector<SplitBranch> branches{};
   std::vector<Spill> spills{};

@@ -1,7 +1,8 @@
 #include "report/json.hpp"
 
-#include <cmath>
 #include <nlohmann/json.hpp>
+
+#include <cmath>
 
 namespace cltutor {
 namespace {
@@ -83,8 +84,8 @@ Json shape_json(const ShapeReport& report) {
             {"claim", claim_of(report.shape)},
             {"band", {band.low, band.high}},
             {"probes", {{"good", report.good_probe}, {"bad", report.bad_probe}}},
-            {"status", report.shown_by_probes ? name_in(decisions, report.verdict.decision)
-                                              : "not-shown"}};
+            {"status",
+             report.shown_by_probes ? name_in(decisions, report.verdict.decision) : "not-shown"}};
   if (report.rounds.empty()) return json;
   json.update({{"small_case", report.small_case},
                {"large_case", report.large_case},

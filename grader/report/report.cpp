@@ -16,7 +16,8 @@ std::optional<Status> Report::status_of(Stage stage) const {
 }
 
 double points_for(const Report& report, const Exercise& exercise) {
-  if (report.verdict() != Verdict::fail) return report.verdict() == Verdict::pass ? exercise.points : 0;
+  if (report.verdict() != Verdict::fail)
+    return report.verdict() == Verdict::pass ? exercise.points : 0;
   const auto passed = [&](Stage stage) {
     return report.status_of(stage).value_or(Status::pass) == Status::pass;
   };

@@ -18,10 +18,12 @@ inline constexpr auto status_names =
     std::to_array<std::string_view>({"pass", "fail", "skipped", "inconclusive"});
 
 enum class Verdict { pass, fail, incomplete };
-inline constexpr auto verdict_names = std::to_array<std::string_view>({"pass", "fail", "incomplete"});
+inline constexpr auto verdict_names =
+    std::to_array<std::string_view>({"pass", "fail", "incomplete"});
 
 inline constexpr auto severity_names = std::to_array<std::string_view>({"error", "note"});
-inline constexpr auto space_names = std::to_array<std::string_view>({"global", "constant", "local"});
+inline constexpr auto space_names =
+    std::to_array<std::string_view>({"global", "constant", "local"});
 inline constexpr auto access_names = std::to_array<std::string_view>({"load", "store", "atomic"});
 
 struct StageReport {

@@ -35,13 +35,16 @@ std::string format_stages(const Report& report, const Style& style) {
 
 std::string format_verdict(const Report& report, const Style& style) {
   const std::string points =
-      report.exercise.empty() ? "" : fmt::format(", {:g} of {:g} points", report.points, report.max_points);
+      report.exercise.empty()
+          ? ""
+          : fmt::format(", {:g} of {:g} points", report.points, report.max_points);
   if (report.verdict() == Verdict::pass) return style.paint(Tone::good, "PASS") + points + ".\n";
   if (report.verdict() == Verdict::incomplete) {
-    return style.paint(Tone::warning, "INCOMPLETE") + ": nothing failed, but not every stage ran.\n";
+    return style.paint(Tone::warning, "INCOMPLETE") +
+           ": nothing failed, but not every stage ran.\n";
   }
-  return fmt::format("{}{}. `cltutor explain {}` says more.\n", style.paint(Tone::bad, "FAIL"), points,
-                     name_of(report.findings.front().code));
+  return fmt::format("{}{}. `cltutor explain {}` says more.\n", style.paint(Tone::bad, "FAIL"),
+                     points, name_of(report.findings.front().code));
 }
 
 std::string cost_of(const LineTraffic& line, const Profile& profile) {
@@ -51,8 +54,9 @@ std::string cost_of(const LineTraffic& line, const Profile& profile) {
   }
   if (line.space == Space::local) return fmt::format("{:.3g} bank passes", each(line.passes));
   if (line.space == Space::constant) return fmt::format("{:.3g} addresses", each(line.addresses));
-  return fmt::format("{:.3g} sectors, {:.0f}% used", each(line.sectors),
-                     100 * line.bytes_used / line.sectors / static_cast<double>(profile.sector_bytes));
+  return fmt::format(
+      "{:.3g} sectors, {:.0f}% used", each(line.sectors),
+      100 * line.bytes_used / line.sectors / static_cast<double>(profile.sector_bytes));
 }
 
 }  // namespace
@@ -64,8 +68,10 @@ std::string format_findings(const Findings& findings, const Sources& sources, co
     const std::string label =
         fmt::format("{}[{}]", name_in(severity_names, finding.severity), name_of(finding.code));
     text += style.paint(finding.severity == Severity::error ? Tone::bad : Tone::warning, label);
-    if (at.line != 0) text += style.paint(Tone::bold, fmt::format(" {}:{}", printable(at.file), at.line));
-    text += '\n' + quote_line(at, sources, style) + style.wrap(printable(finding.message), 2) + '\n';
+    if (at.line != 0)
+      text += style.paint(Tone::bold, fmt::format(" {}:{}", printable(at.file), at.line));
+    text +=
+        '\n' + quote_line(at, sources, style) + style.wrap(printable(finding.message), 2) + '\n';
   }
   return text;
 }
@@ -74,20 +80,21 @@ std::string format_traffic(const TrafficReport& traffic, const Style& style) {
   std::string text;
   for (const KernelTotals& kernel : traffic.kernels) {
     const Launch& launch = kernel.largest.launch;
-    text += fmt::format("{} (modelled, {}): {} of {} in groups of {}, {:.0f}% idle lanes\n",
-                        style.paint(Tone::bold, printable(kernel.name)), traffic.profile.name,
-                        kernel.launches == 1 ? "1 launch" : fmt::format("{} launches", kernel.launches),
-                        counted(launch.items(), "work-item"), launch.group_size(),
-                        100 * kernel.idle_share());
+    text += fmt::format(
+        "{} (modelled, {}): {} of {} in groups of {}, {:.0f}% idle lanes\n",
+        style.paint(Tone::bold, printable(kernel.name)), traffic.profile.name,
+        kernel.launches == 1 ? "1 launch" : fmt::format("{} launches", kernel.launches),
+        counted(launch.items(), "work-item"), launch.group_size(), 100 * kernel.idle_share());
     constexpr const char* row = "  {:<16} {:<16} {:<12} {:>10}  {}";
-    text += style.paint(Tone::dim, fmt::format(row, "line", "access", "array", "requests", "per request"));
+    text += style.paint(Tone::dim,
+                        fmt::format(row, "line", "access", "array", "requests", "per request"));
     text += '\n';
     for (const LineTraffic& line : kernel.lines) {
       const std::string file = line.place.file.empty() ? "source" : printable(line.place.file);
-      text += fmt::format(row, fmt::format("{}:{}", file, line.place.line),
-                          name_in(space_names, line.space) + ' ' + name_in(access_names, line.access),
-                          printable(line.memory), std::llround(line.requests),
-                          cost_of(line, traffic.profile));
+      text += fmt::format(
+          row, fmt::format("{}:{}", file, line.place.line),
+          name_in(space_names, line.space) + ' ' + name_in(access_names, line.access),
+          printable(line.memory), std::llround(line.requests), cost_of(line, traffic.profile));
       text += '\n';
     }
     text += '\n';
@@ -98,10 +105,10 @@ std::string format_traffic(const TrafficReport& traffic, const Style& style) {
 
 std::string format_report(const Report& report, const Sources& sources, const Style& style,
                           bool all_figures) {
-  std::string text = report.exercise.empty()
-                         ? fmt::format("Inspected on {}\n", report.device.name)
-                         : fmt::format("{} on {}, seed {}\n", style.paint(Tone::bold, report.exercise),
-                                       report.device.name, report.seed);
+  std::string text = report.exercise.empty() ? fmt::format("Inspected on {}\n", report.device.name)
+                                             : fmt::format("{} on {}, seed {}\n",
+                                                           style.paint(Tone::bold, report.exercise),
+                                                           report.device.name, report.seed);
   text += format_stages(report, style) + '\n' + format_findings(report.findings, sources, style);
   if (all_figures && report.traffic) text += format_traffic(*report.traffic, style);
   if (report.timing) text += format_timing(report, style);

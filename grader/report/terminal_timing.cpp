@@ -19,7 +19,8 @@ struct Series {
 std::vector<Series> series_of(const ShapeReport& report) {
   const bool is_flat = report.shape.kind == Shape::Kind::flat;
   const std::string reference = is_flat ? "copying, large" : "the probe";
-  std::vector<Series> all{{report.small_case}, {report.large_case}, {"copying, small"}, {reference}};
+  std::vector<Series> all{
+      {report.small_case}, {report.large_case}, {"copying, small"}, {reference}};
   for (const Round& round : report.rounds) {
     const std::array times{round.small, round.large, round.reference_small, round.reference_large};
     for (std::size_t i = 0; i < times.size(); ++i) {
@@ -41,7 +42,8 @@ std::string plot(const std::vector<Series>& all) {
     label_width = std::max(label_width, each.label.size());
   }
   const auto column = [&](double seconds) {
-    return static_cast<std::size_t>(std::log(seconds / low) / std::log(high / low) * (plot_width - 1));
+    return static_cast<std::size_t>(std::log(seconds / low) / std::log(high / low) *
+                                    (plot_width - 1));
   };
   std::string text;
   for (const Series& each : all) {
@@ -71,11 +73,12 @@ std::string format_shape(const ShapeReport& report, const Style& style) {
   if (report.rounds.empty()) return "";
   const ShapeVerdict& verdict = report.verdict;
   return text + plot(series_of(report)) +
-         style.wrap(fmt::format("Measured in {}: {} ({:.2f} to {:.2f}; expected {}).",
-                                counted(report.rounds.size(), "round"),
-                                describe_figure(report.shape, verdict.estimate), verdict.interval.low,
-                                verdict.interval.high, describe_band(expected_band(report.shape))),
-                    2);
+         style.wrap(
+             fmt::format("Measured in {}: {} ({:.2f} to {:.2f}; expected {}).",
+                         counted(report.rounds.size(), "round"),
+                         describe_figure(report.shape, verdict.estimate), verdict.interval.low,
+                         verdict.interval.high, describe_band(expected_band(report.shape))),
+             2);
 }
 
 std::string format_recorded(const Report& report, const Style& style) {
@@ -88,9 +91,10 @@ std::string format_recorded(const Report& report, const Style& style) {
   if (report.traffic) {
     double modelled = 0;
     for (const KernelTotals& kernel : report.traffic->kernels) modelled += kernel.modelled_seconds;
-    text += fmt::format(" Modelled for a large GPU, on the input of the traffic stage, your kernels "
-                        "take {}; --verbose shows why.",
-                        duration(modelled));
+    text += fmt::format(
+        " Modelled for a large GPU, on the input of the traffic stage, your kernels "
+        "take {}; --verbose shows why.",
+        duration(modelled));
   }
   return style.wrap(text, 0);
 }

@@ -101,7 +101,8 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
   const Setup& setup = options_.setup;
   if (!setup.simulator.empty()) return;
   // Processes that share one POCL cache at the same moment can crash.
-  const std::string kernels = setup.kernel_file.empty() ? "" : read_file(folder_ / setup.kernel_file);
+  const std::string kernels =
+      setup.kernel_file.empty() ? "" : read_file(folder_ / setup.kernel_file);
   driver_cache_ = Cache(kit_.cache).lease("kernels", kernels);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cltutor/lab.hpp>
+
 #include <vector>
 
 #include "protocol/call.hpp"

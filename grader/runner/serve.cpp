@@ -1,8 +1,8 @@
 // The main loop of the student's process.
+#include <cltutor/driver.hpp>
 #include <unistd.h>
 
 #include <chrono>
-#include <cltutor/driver.hpp>
 #include <cstdio>
 #include <iostream>
 #include <list>

@@ -31,8 +31,9 @@ class ByteRanges {
   }
 
   [[nodiscard]] bool overlaps(const ByteRanges& other) const {
-    return std::any_of(begin(), end(),
-                       [&](const auto& range) { return other.overlaps(range.first, range.second); });
+    return std::any_of(begin(), end(), [&](const auto& range) {
+      return other.overlaps(range.first, range.second);
+    });
   }
 
   [[nodiscard]] std::size_t size() const {

@@ -25,7 +25,8 @@ cl_int persona_info(cl_device_id device, cl_device_info name, const Answer& answ
     case CL_DEVICE_MAX_COMPUTE_UNITS:
       return answer.with(static_cast<cl_uint>(persona.compute_units));
     default:
-      return DRIVER(clGetDeviceInfo)(device, name, answer.capacity, answer.destination, answer.size);
+      return DRIVER(clGetDeviceInfo)(device, name, answer.capacity, answer.destination,
+                                     answer.size);
   }
 }
 

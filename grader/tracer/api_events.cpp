@@ -13,13 +13,10 @@ cl_int mark(const char* call, CommandGraph::Kind kind, cl_command_queue queue,
   const Lock lock;
   const auto function = kind == CommandGraph::Kind::barrier ? DRIVER(clEnqueueBarrierWithWaitList)
                                                             : DRIVER(clEnqueueMarkerWithWaitList);
-  return submit({.call = call,
-                 .queue = queue,
-                 .timing = timing,
-                 .kind = kind,
-                 .issue = [&](const Timing& t) {
-                   return function(queue, t.wait_count, t.wait_list, t.event);
-                 }});
+  return submit(
+      {.call = call, .queue = queue, .timing = timing, .kind = kind, .issue = [&](const Timing& t) {
+         return function(queue, t.wait_count, t.wait_list, t.event);
+       }});
 }
 
 }  // namespace

@@ -16,17 +16,20 @@ cl_int forward(const char* call, Function function, Arguments... arguments) {
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define FORWARD_HANDLE(name, Handle) \
-  cl_int name(Handle handle) { return forward(#name, DRIVER(name), handle); }
-
-#define FORWARD_INFO(name, Handle)                                                    \
-  cl_int name(Handle handle, cl_uint what, size_t capacity, void* value, size_t* size) { \
-    return forward(#name, DRIVER(name), handle, what, capacity, value, size);         \
+#define FORWARD_HANDLE(name, Handle)             \
+  cl_int name(Handle handle) {                   \
+    return forward(#name, DRIVER(name), handle); \
   }
 
-#define FORWARD_PART_INFO(name, Handle, Part)                                                    \
-  cl_int name(Handle handle, Part part, cl_uint what, size_t capacity, void* value, size_t* size) { \
-    return forward(#name, DRIVER(name), handle, part, what, capacity, value, size);              \
+#define FORWARD_INFO(name, Handle)                                                       \
+  cl_int name(Handle handle, cl_uint what, size_t capacity, void* value, size_t* size) { \
+    return forward(#name, DRIVER(name), handle, what, capacity, value, size);            \
+  }
+
+#define FORWARD_PART_INFO(name, Handle, Part)                                       \
+  cl_int name(Handle handle, Part part, cl_uint what, size_t capacity, void* value, \
+              size_t* size) {                                                       \
+    return forward(#name, DRIVER(name), handle, part, what, capacity, value, size); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -34,12 +34,12 @@ std::map<cl_kernel, Kernel>& kernels() {
 void add_kernel(cl_kernel handle, cl_program program) {
   const auto count = query<cl_uint>(DRIVER(clGetKernelInfo), handle, CL_KERNEL_NUM_ARGS);
   const auto source = state().sources.find(program);
-  kernels()[handle] = {
-      .name = query_text(DRIVER(clGetKernelInfo), handle, CL_KERNEL_FUNCTION_NAME),
-      .source = source != state().sources.end() ? source->second
-                                                : std::make_shared<Source>(Source{.made = here()}),
-      .buffers = std::vector<std::shared_ptr<const Memory>>(count),
-      .is_set = std::vector<bool>(count)};
+  kernels()[handle] = {.name = query_text(DRIVER(clGetKernelInfo), handle, CL_KERNEL_FUNCTION_NAME),
+                       .source = source != state().sources.end()
+                                     ? source->second
+                                     : std::make_shared<Source>(Source{.made = here()}),
+                       .buffers = std::vector<std::shared_ptr<const Memory>>(count),
+                       .is_set = std::vector<bool>(count)};
 }
 
 std::string type_of(cl_kernel kernel, cl_uint index) {
@@ -53,7 +53,8 @@ cl_kernel_arg_address_qualifier space_of(cl_kernel kernel, cl_uint index) {
 
 /// "argument 3 (`uint n`)", as far as the driver knows it.
 std::string describe(cl_kernel kernel, cl_uint index) {
-  const std::string name = query_text(DRIVER(clGetKernelArgInfo), kernel, index, CL_KERNEL_ARG_NAME);
+  const std::string name =
+      query_text(DRIVER(clGetKernelArgInfo), kernel, index, CL_KERNEL_ARG_NAME);
   if (name.empty()) return fmt::format("argument {}", index);
   return fmt::format("argument {} (`{} {}`)", index, type_of(kernel, index), name);
 }
@@ -162,8 +163,9 @@ void refuse_if_too_large(const Launch& launch) {
   for (const std::size_t size : launch.global) items *= static_cast<double>(size);
   const std::size_t most = sampled ? max_sampled_groups * launch.group_size() : max_simulated_items;
   if (items <= static_cast<double>(most)) return;
-  give_up(fmt::format("the launch of `{}` has {:.0f} work-items, and the simulator takes at most {}",
-                      launch.kernel, items, most));
+  give_up(
+      fmt::format("the launch of `{}` has {:.0f} work-items, and the simulator takes at most {}",
+                  launch.kernel, items, most));
 }
 
 }  // namespace

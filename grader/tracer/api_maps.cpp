@@ -38,8 +38,9 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
   const auto mapping = std::make_shared<std::shared_ptr<Mapping>>();
   const auto issue = [&](const Timing& t) {
     cl_int error = CL_SUCCESS;
-    void* const pointer = DRIVER(clEnqueueMapBuffer)(queue, buffer, t.blocking, flags, offset, bytes,
-                                                     t.wait_count, t.wait_list, t.event, &error);
+    void* const pointer =
+        DRIVER(clEnqueueMapBuffer)(queue, buffer, t.blocking, flags, offset, bytes, t.wait_count,
+                                   t.wait_list, t.event, &error);
     if (error != CL_SUCCESS) return error;
     const Lock issue_lock;
     *mapping =

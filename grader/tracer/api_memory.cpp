@@ -46,7 +46,8 @@ Refusal check_flags(cl_mem_flags flags, const void* host) {
 template <typename Make>
 cl_mem make_memory(cl_mem_flags flags, std::size_t bytes, const Make& make) {
   static int last_id = 0;
-  auto storage = std::make_shared<Storage>(Storage{.id = ++last_id, .bytes = bytes, .made = here()});
+  auto storage =
+      std::make_shared<Storage>(Storage{.id = ++last_id, .bytes = bytes, .made = here()});
   bridge().being_made = storage;
   cl_mem handle = make();
   bridge().being_made = nullptr;
@@ -129,8 +130,9 @@ cl_mem clCreateSubBuffer(cl_mem parent_handle, cl_mem_flags flags, cl_buffer_cre
   constexpr std::size_t alignment = 128;
   if (simulating() && region.origin % alignment != 0) {
     DRIVER(clReleaseMemObject)(handle);
-    return outcome(__func__, cl_mem{}, CL_MISALIGNED_SUB_BUFFER_OFFSET, error_out,
-                   fmt::format("It starts at byte {}, no multiple of {}.", region.origin, alignment));
+    return outcome(
+        __func__, cl_mem{}, CL_MISALIGNED_SUB_BUFFER_OFFSET, error_out,
+        fmt::format("It starts at byte {}, no multiple of {}.", region.origin, alignment));
   }
   const cl_mem_flags overridden = (flags & kernel_access) != 0 ? kernel_access : 0;
   state().memories[handle] =

@@ -40,8 +40,8 @@ cl_int after_build(const char* call, cl_program program, const char* options, cl
     record(ProgramBuilt{.digest = digest(source.options + '\n' + source.text), .place = here()});
     return error;
   }
-  const auto devices = query<std::array<cl_device_id, 16>>(DRIVER(clGetProgramInfo), program,
-                                                           CL_PROGRAM_DEVICES);
+  const auto devices =
+      query<std::array<cl_device_id, 16>>(DRIVER(clGetProgramInfo), program, CL_PROGRAM_DEVICES);
   tell_grader(ApiFailure{.call = call,
                          .error = error,
                          .place = here(),

@@ -25,8 +25,14 @@ cl_int run_transfer(const char* call, Function function, Role role, cl_command_q
                     cl_mem buffer, size_t offset, size_t bytes, const void* host,
                     const Timing& timing) {
   const Lock lock;
-  return submit({call, role, queue, buffer, offset, {.base = as_bytes(host), .extent = {bytes, 1, 1}},
-                 timing, [&](void* pointer, const Timing& t) {
+  return submit({call,
+                 role,
+                 queue,
+                 buffer,
+                 offset,
+                 {.base = as_bytes(host), .extent = {bytes, 1, 1}},
+                 timing,
+                 [&](void* pointer, const Timing& t) {
                    return function(queue, buffer, t.blocking, offset, bytes, pointer, t.wait_count,
                                    t.wait_list, t.event);
                  }});
@@ -47,8 +53,8 @@ cl_int rect_transfer(const char* call, Function function, Role role, cl_command_
   HostRows rows{.base = as_bytes(host), .extent = {region[0], region[1], region[2]}};
   rows.row_pitch = in_host.row_pitch != 0 ? in_host.row_pitch : region[0];
   rows.slice_pitch = in_host.slice_pitch != 0 ? in_host.slice_pitch : rows.row_pitch * region[1];
-  rows.first = in_host.origin[0] + in_host.origin[1] * rows.row_pitch +
-               in_host.origin[2] * rows.slice_pitch;
+  rows.first =
+      in_host.origin[0] + in_host.origin[1] * rows.row_pitch + in_host.origin[2] * rows.slice_pitch;
   return submit({call, role, queue, buffer, {}, rows, timing, [&](void* pointer, const Timing& t) {
                    return function(queue, buffer, t.blocking, in_buffer.origin, in_host.origin,
                                    region, in_buffer.row_pitch, in_buffer.slice_pitch,

@@ -114,7 +114,8 @@ std::vector<CommandGraph::Id> CommandGraph::pending(Queue queue) const {
 }
 
 bool CommandGraph::forget_if_idle() {
-  if (!std::ranges::all_of(queues_, [](const auto& entry) { return entry.second.pending.empty(); })) {
+  if (!std::ranges::all_of(queues_,
+                           [](const auto& entry) { return entry.second.pending.empty(); })) {
     return false;
   }
   queues_.clear();

@@ -21,7 +21,8 @@ DeviceWork& device_work() {
 
 cl_int submit_to_device(const Command& command) {
   DeviceWork& work = device_work();
-  const bool is_device_work = command.role == Command::Role::kernel || command.role == Command::Role::copy;
+  const bool is_device_work =
+      command.role == Command::Role::kernel || command.role == Command::Role::copy;
   const bool timed = state().mode == Mode::timed && is_device_work;
   cl_event own_event = nullptr;
   Timing timing = command.timing;

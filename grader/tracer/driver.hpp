@@ -25,13 +25,12 @@ cl_int simulator_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint*
 void* loader_function(const char* name);
 
 /// The function behind one of ours: the simulator's or the ICD loader's.
-#define DRIVER(name)                                                                       \
-  ([] {                                                                                    \
-    static const auto function = reinterpret_cast<decltype(&::name)>(                      \
-        cltutor::tracer::simulating()                                                      \
-            ? reinterpret_cast<void*>(cltutor::tracer::simulator().name)                   \
-            : cltutor::tracer::loader_function(#name));                                    \
-    return function;                                                                       \
+#define DRIVER(name)                                                                               \
+  ([] {                                                                                            \
+    static const auto function = reinterpret_cast<decltype(&::name)>(                              \
+        cltutor::tracer::simulating() ? reinterpret_cast<void*>(cltutor::tracer::simulator().name) \
+                                      : cltutor::tracer::loader_function(#name));                  \
+    return function;                                                                               \
   }())
 
 /// The answer of a `clGet...Info` function, or a zero.

@@ -12,9 +12,9 @@ namespace cltutor::tracer {
 /// The host memory of a read or write: rows of bytes, perhaps with gaps between them.
 struct HostRows {
   std::byte* base = nullptr;
-  std::size_t first = 0;                     ///< Where the first row starts, from `base`.
+  std::size_t first = 0;                       ///< Where the first row starts, from `base`.
   std::array<std::size_t, 3> extent{1, 1, 1};  ///< Bytes in a row, rows in a slice, slices.
-  std::size_t row_pitch = 0;                 ///< 0: the rows are packed.
+  std::size_t row_pitch = 0;                   ///< 0: the rows are packed.
   std::size_t slice_pitch = 0;
 };
 

@@ -62,7 +62,8 @@ void install_last_words() {
 
   // A stack of its own lets the handler run after a stack overflow.
   static std::array<std::byte, 1 << 18> handler_stack;
-  const stack_t stack{.ss_sp = handler_stack.data(), .ss_flags = 0, .ss_size = handler_stack.size()};
+  const stack_t stack{
+      .ss_sp = handler_stack.data(), .ss_flags = 0, .ss_size = handler_stack.size()};
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
   action.sa_sigaction = on_signal;

@@ -94,7 +94,8 @@ void Mapping::copy_to_device() {
   for (std::size_t at = 0; at < memory_.size(); at += word) {
     const std::size_t bytes = std::min(word, memory_.size() - at);
     bool poisoned = bytes == word;
-    for (std::size_t i = at; i < at + bytes; ++i) poisoned &= memory_[i] == poison_byte(offset_ + i);
+    for (std::size_t i = at; i < at + bytes; ++i)
+      poisoned &= memory_[i] == poison_byte(offset_ + i);
     Origin* const origins = &storage_->origins[offset_ + at];
     if (!poisoned || *origins == defined) {
       std::fill_n(origins, bytes, poisoned ? never_written : defined);

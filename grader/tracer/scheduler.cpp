@@ -142,7 +142,8 @@ void Scheduler::run(Id id) {
   bridge().footprint = {};
   if (command.before) command.before();
   DRIVER(clWaitForEvents)(1, &entry.event);
-  const bool is_mapping = command.role == Command::Role::map || command.role == Command::Role::unmap;
+  const bool is_mapping =
+      command.role == Command::Role::map || command.role == Command::Role::unmap;
   if (!is_mapping && !check_unmapped(bridge().footprint, noun_for(command.role), command.place)) {
     check_host_pointers(bridge().footprint, noun_for(command.role), command.place);
   }

@@ -73,10 +73,10 @@ void record(const Message& event) {
 void report(const Fault& fault) {
   // In a sample most groups do not run, so the answer is wrong whatever else may be.
   if (state().mode == Mode::sample && fault.weight != Fault::Weight::error) return;
-  const std::string key = fmt::format(
-      "{} {} {} {} {} {}", name_of(fault.code), static_cast<int>(fault.weight), fault.here.line,
-      fault.there.line, fmt::join(fault.here.frames, ","),
-      fault.weight == Fault::Weight::clue ? fault.message : "");
+  const std::string key =
+      fmt::format("{} {} {} {} {} {}", name_of(fault.code), static_cast<int>(fault.weight),
+                  fault.here.line, fault.there.line, fmt::join(fault.here.frames, ","),
+                  fault.weight == Fault::Weight::clue ? fault.message : "");
   if (state().reported.insert(key).second) record(fault);
 }
 

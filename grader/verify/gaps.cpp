@@ -41,7 +41,8 @@ std::optional<std::string> difference_outside_gaps(const std::string& skeleton,
   const auto [mine, other] = std::ranges::mismatch(*ours, *theirs, {}, &Line::text, &Line::text);
   if (mine == ours->end() && other == theirs->end()) return std::nullopt;
   if (mine == ours->end()) return fmt::format("the solution goes on at its line {}", other->number);
-  return fmt::format("line {} of the skeleton is outside a gap but not in the solution", mine->number);
+  return fmt::format("line {} of the skeleton is outside a gap but not in the solution",
+                     mine->number);
 }
 
 }  // namespace cltutor

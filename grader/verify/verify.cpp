@@ -61,13 +61,16 @@ Claim judge_variant(const Variant& variant, const Report& report) {
   };
   const Findings& findings = report.findings;
   const bool fails = report.verdict() == Verdict::fail;
-  if (fails && !variant.finding) return claim(Result::broken, "is refused with " + summary(findings[0]));
+  if (fails && !variant.finding)
+    return claim(Result::broken, "is refused with " + summary(findings[0]));
 
   const std::optional<Code> wanted = variant.finding ? variant.finding : variant.note;
   const auto found = wanted ? std::ranges::find(findings, *wanted, &Finding::code) : findings.end();
-  const bool is_there = variant.finding ? fails && found == findings.begin() : found != findings.end();
+  const bool is_there =
+      variant.finding ? fails && found == findings.begin() : found != findings.end();
   if (wanted && !is_there) {
-    if (!simulator_ran(report)) return claim(Result::untested, "its finding needs a stage that did not run");
+    if (!simulator_ran(report))
+      return claim(Result::untested, "its finding needs a stage that did not run");
     return claim(Result::broken,
                  fmt::format("must get {}, but {}", name_of(*wanted),
                              fails ? "first gets " + summary(findings[0]) : "does not"));
@@ -80,9 +83,11 @@ Claim judge_variant(const Variant& variant, const Report& report) {
   for (const StageReport& stage : report.stages) {
     if (stage.status != Status::skipped || contains(stage.detail, "--stages")) continue;
     return claim(simulator_ran(report) ? Result::broken : Result::untested,
-                 fmt::format("passes, but {} is skipped: {}", name_in(stage_names, stage.stage), stage.detail));
+                 fmt::format("passes, but {} is skipped: {}", name_in(stage_names, stage.stage),
+                             stage.detail));
   }
-  return claim(Result::holds, wanted ? fmt::format("passes with a note, {}", name_of(*wanted)) : "passes");
+  return claim(Result::holds,
+               wanted ? fmt::format("passes with a note, {}", name_of(*wanted)) : "passes");
 }
 
 Report Verifier::check(const Exercise& exercise, const Submission& submission) const {
@@ -93,7 +98,8 @@ void Verifier::verify_files(const Exercise& exercise) const {
   constexpr std::size_t wanted = 3;
   std::vector<std::string> problems;
   for (const fs::path& folder : {exercise.folder, exercise.solution_folder}) {
-    if (!fs::exists(folder / "README.md")) problems.push_back(folder.string() + " has no README.md");
+    if (!fs::exists(folder / "README.md"))
+      problems.push_back(folder.string() + " has no README.md");
   }
   if (exercise.hints.size() < wanted) problems.emplace_back("it has fewer than three hints");
   if (subfolders(exercise.solution_folder / "mistakes").size() < wanted) {
@@ -105,7 +111,8 @@ void Verifier::verify_files(const Exercise& exercise) const {
   const Submission skeleton = read_submission(exercise.folder);
   const Submission solution = read_solution(exercise);
   for (const std::string file : {host_file, kernel_file}) {
-    const auto difference = difference_outside_gaps(skeleton.files.at(file), solution.files.at(file));
+    const auto difference =
+        difference_outside_gaps(skeleton.files.at(file), solution.files.at(file));
     if (difference) problems.push_back(file + ": " + *difference);
   }
   listener_({exercise.id + " files", problems.empty() ? Result::holds : Result::broken,
@@ -120,7 +127,8 @@ void Verifier::verify_skeleton(const Exercise& exercise) const {
   const Report report = check(exercise, skeleton.submission);
   Claim claim = judge_variant(skeleton, report);
   if (report.status_of(Stage::build) != Status::pass) {
-    claim = {claim.subject, Result::broken, "does not compile: " + summary(report.findings.front())};
+    claim = {claim.subject, Result::broken,
+             "does not compile: " + summary(report.findings.front())};
   } else if (report.points > 0) {
     claim = {claim.subject, Result::broken, "earns points untouched"};
   }
@@ -131,8 +139,9 @@ void Verifier::verify_variant(const Exercise& exercise, const Variant& variant) 
   const bool needs_margin = !variant.finding && !variant.note;
   CheckOptions options = options_;
   if (needs_margin) options.tolerance_share = 0.8;
-  listener_(judge_variant(variant, check_submission(builder_, needs_margin ? with_margin(exercise) : exercise,
-                                                    variant.submission, options)));
+  listener_(judge_variant(
+      variant, check_submission(builder_, needs_margin ? with_margin(exercise) : exercise,
+                                variant.submission, options)));
 }
 
 void Verifier::verify(const Exercise& exercise) const {
@@ -162,15 +171,18 @@ void Verifier::verify_mutant(const Exercise& exercise, const Mutant& mutant) con
     table.finish();
   }
   const Report report = check(exercise, mutant.submission);
-  Claim claim{.subject = fmt::format("{} {}:{} ({})", exercise.id, mutant.file, mutant.line, mutant.kind)};
+  Claim claim{.subject =
+                  fmt::format("{} {}:{} ({})", exercise.id, mutant.file, mutant.line, mutant.kind)};
   if (report.verdict() == Verdict::fail) {
     claim.detail = fmt::format("caught by {}", name_of(report.findings.front().code));
-    if (!reason.empty()) claim = {claim.subject, Result::broken, "is listed as harmless, but " + claim.detail};
+    if (!reason.empty())
+      claim = {claim.subject, Result::broken, "is listed as harmless, but " + claim.detail};
   } else if (!reason.empty()) {
     claim.detail = fmt::format("survives as `{}`: {}", mutant.becomes, reason);
   } else {
     claim.result = simulator_ran(report) ? Result::broken : Result::untested;
-    claim.detail = fmt::format("survives as `{}`, and survivors.toml does not say why", mutant.becomes);
+    claim.detail =
+        fmt::format("survives as `{}`, and survivors.toml does not say why", mutant.becomes);
   }
   listener_(claim);
 }
@@ -188,8 +200,9 @@ void Verifier::record(const Exercise& exercise) const {
                    .vary = exercise.grows.front(),
                    .effect = "growth"}};
   timed.stages = {Stage::timing};
-  std::string text = fmt::format("# Written by `cltutor verify --record`. Medians of the {} clock.\n",
-                                 name_in(clock_names, timed.shapes[0].clock));
+  std::string text =
+      fmt::format("# Written by `cltutor verify --record`. Medians of the {} clock.\n",
+                  name_in(clock_names, timed.shapes[0].clock));
   std::string sizes;
   for (const bool is_solution : {false, true}) {
     const Report report =
@@ -200,7 +213,8 @@ void Verifier::record(const Exercise& exercise) const {
     std::vector<double> seconds;
     for (const Round& round : report.timing->shapes.front().rounds) seconds.push_back(round.large);
     sizes = report.timing->shapes.front().large_case;
-    text += fmt::format("{}_seconds = {:.3e}\n", is_solution ? "solution" : "skeleton", median(seconds));
+    text += fmt::format("{}_seconds = {:.3e}\n", is_solution ? "solution" : "skeleton",
+                        median(seconds));
   }
   text += fmt::format("sizes = '{}'\ndevice = '{} (driver {})'\n", sizes,
                       replace_all(options_.device.name, "'", ""), options_.device.driver);

@@ -1,4 +1,5 @@
 #include <cltutor/check.hpp>
+
 #include <string>
 
 using namespace cltutor::check;
@@ -43,6 +44,7 @@ TEST_CASE("a good source gives a program, and a bad one gives the compiler's wor
     INFO("A source with an error must give an empty cl::Program().");
     REQUIRE(bad.built[0] == 0);
   }
-  INFO("The compiler complains about `" << typo << "`, but the log is \"" << bad.log.data() << "\".");
+  INFO("The compiler complains about `" << typo << "`, but the log is \"" << bad.log.data()
+                                        << "\".");
   CHECK_THAT(bad.log.data(), cltutor::ContainsSubstring(typo));
 }

@@ -1,4 +1,5 @@
 #include <cltutor/check.hpp>
+
 #include <utility>
 
 using namespace cltutor::check;

@@ -1,4 +1,5 @@
 #include <cltutor/lab.hpp>
+
 #include <utility>
 
 namespace {

@@ -1,4 +1,5 @@
 #include <cltutor/check.hpp>
+
 #include <cmath>
 
 using namespace cltutor::check;

@@ -2,7 +2,7 @@
 // This is right. Which of these arrays do all work-items read at the same index at the same time?
 __kernel void fir(__global const float* signal, __global const float* taps, __global float* out,
                   uint tap_count, uint out_count) {
-// END YOUR CODE
+  // END YOUR CODE
   const size_t i = get_global_id(0);
   if (i >= out_count) return;
 

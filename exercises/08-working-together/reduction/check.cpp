@@ -1,4 +1,5 @@
 #include <cltutor/check.hpp>
+
 #include <numeric>
 
 using namespace cltutor::check;

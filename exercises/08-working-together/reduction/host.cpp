@@ -1,4 +1,5 @@
 #include <cltutor/lab.hpp>
+
 #include <numeric>
 
 // The sum of all values, modulo 2^32.

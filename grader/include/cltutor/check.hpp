@@ -5,6 +5,7 @@
 /// called in another process, and compares. The grader runs it once for every case.
 
 #include <cltutor/catch.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>

@@ -5,6 +5,7 @@
 /// process. It is needed only where the function takes or returns something other than plain data.
 
 #include <cltutor/lab.hpp>
+
 #include <cstddef>
 #include <span>
 #include <string>

@@ -9,6 +9,7 @@
 // Without this, the binding's constructors build programs as OpenCL C 2.0.
 #define CL_HPP_CL_1_2_DEFAULT_BUILD
 #include <CL/opencl.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <span>

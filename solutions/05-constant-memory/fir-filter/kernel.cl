@@ -2,7 +2,7 @@
 // In each turn of the loop all work-items want the same tap, and constant memory broadcasts it.
 __kernel void fir(__global const float* signal, __constant float* taps, __global float* out,
                   uint tap_count, uint out_count) {
-// END YOUR CODE
+  // END YOUR CODE
   const size_t i = get_global_id(0);
   if (i >= out_count) return;
 
