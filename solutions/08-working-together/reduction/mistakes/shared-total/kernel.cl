@@ -1,0 +1,8 @@
+__kernel void sum_groups(__global const uint* values, uint count, __global uint* partials,
+                         __local uint* scratch) {
+  uint sum = 0;
+  for (size_t i = get_global_id(0); i < count; i += get_global_size(0)) {
+    sum += values[i];
+  }
+  partials[get_group_id(0)] += sum;
+}
