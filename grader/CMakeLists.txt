@@ -85,3 +85,23 @@ add_dependencies(cltutor cltutor-probe cltutor_checker)
 if(CLTUTOR_SIMULATOR)
   add_dependencies(cltutor cltutor_plugin)
 endif()
+
+add_executable(model-order ../benchmarks/model_order.cpp)
+target_link_libraries(model-order PRIVATE cltutor_grader)
+uses_base(model-order)
+
+add_library(cltutor_test_main OBJECT catch/test_main.cpp)
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/grader"
+                             "${PROJECT_SOURCE_DIR}/grader/include")
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE cltutor_test_main cltutor_catch cltutor_grader cltutor_base)
+endfunction()
+
+# The parts of the tracer and the plugin that need no OpenCL are tested here too.
+file(GLOB unit_tests CONFIGURE_DEPENDS */*_test.cpp)
+add_test_program(unit-tests ${unit_tests} checker/mismatch.cpp plugin/race_detector.cpp
+                 plugin/request_model.cpp tracer/command_graph.cpp tracer/launch_rules.cpp)
+target_precompile_headers(unit-tests PRIVATE support/standard_library.hpp include/cltutor/catch.hpp)
+add_test(NAME unit COMMAND unit-tests)

@@ -44,7 +44,7 @@ PROBE(multiply_add) {
 // Adds two matrices, with dimension 0 of the launch running down the columns.
 PROBE(add_by_columns) {
   const size_t i = get_global_id(0) * get_global_size(1) + get_global_id(1);
-  out[i] += in[i];
+  out[i] = in[i] + in[i ^ n / 2];
 }
 
 PROBE(transpose_directly) {

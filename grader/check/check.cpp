@@ -79,6 +79,41 @@ void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>
     never_ends = any_error(results, {Code::timeout, Code::limit});
   }
   results.merge(simulated.get());
+
+  // What ends on the device is no endless loop, but only too much work for the simulator.
+  const bool ends = is_wanted(Stage::results) && !has_error(results[Stage::results].findings);
+  if (!ends || !is_wanted(Stage::safety)) return;
+  StageResult& safety = results[Stage::safety];
+  if (std::erase_if(safety.findings,
+                    [](const Finding& each) { return each.code == Code::timeout; }) > 0) {
+    safety.status = Status::skipped;
+    safety.detail = "it ends on the device, but not within the simulator's limits";
+  }
+}
+
+/// POCL's optimiser miscompiles some right kernels, such as a tree with its barrier at the top of
+/// the loop. So a failure that no broken rule explains gets a second try with the optimiser off.
+void rule_out_miscompilation(Subject& subject, Results& results) {
+  const auto failed = results.find(Stage::results);
+  if (subject.options.device.platform != "Portable Computing Language" || failed == results.end())
+    return;
+  if (!has_error(failed->second.findings, Code::wrong_result) && !failed->second.crash) return;
+  const bool has_other_error = std::ranges::any_of(results, [](const auto& entry) {
+    return entry.first != Stage::results && !is_right_and_safe(entry.second.findings);
+  });
+  if (has_other_error) return;
+
+  subject.unoptimised = true;
+  StageResult second = results_stage(subject);
+  subject.unoptimised = !has_error(second.findings);
+  if (!subject.unoptimised) return;
+  second.findings.push_back(
+      {.code = Code::not_portable,
+       .severity = Severity::note,
+       .message = "POCL gets this kernel right only with its optimiser off (-cl-opt-disable), so "
+                  "it was checked that way. POCL is known to miscompile some loops that hold a "
+                  "barrier; moving the barrier to the end of the loop's body may help."});
+  failed->second = std::move(second);
 }
 
 Findings gather_findings(const Results& results) {
@@ -123,10 +158,8 @@ Report check_submission(const Builder& builder, const Exercise& exercise,
   const bool builds = !has_error(results[Stage::build].findings);
   if (builds) {
     run_untimed_stages(subject, is_wanted, results, report);
-    const Findings so_far = gather_findings(results);
-    const bool is_sound = std::ranges::all_of(so_far, [](const Finding& each) {
-      return each.severity == Severity::note || is_about_speed(each.code);
-    });
+    rule_out_miscompilation(subject, results);
+    const bool is_sound = is_right_and_safe(gather_findings(results));
     if (is_wanted(Stage::timing)) {
       results[Stage::timing] = is_sound ? timing_stage(subject, report.timing)
                                         : StageResult::skipped("only right and safe code is timed");

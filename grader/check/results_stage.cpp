@@ -13,16 +13,21 @@ StageResult results_stage(const Subject& subject) {
   const std::unique_ptr<Session> session = subject.open(subject.on_device());
   StageResult result;
   Outcome outcome;
+  Trace builds;
   for (const Sizes& sizes : cases) {
     subject.options.on_step("results: " + describe(sizes));
     const Mode mode = &sizes == &cases.back() ? Mode::audit : Mode::plain;
     outcome = session->run(subject.make_case(sizes), {.mode = mode});
     result.add(subject, outcome);
+    for (const ProgramBuilt& built : events_of<ProgramBuilt>(outcome.trace))
+      builds.emplace_back(built);
     if (!has_error(result.findings)) continue;
     result.detail = "stopped at " + describe(sizes);
     return result;
   }
   result.detail = counted(cases.size(), "input") + ", up to " + describe(exercise.large_case);
+  if (exercise.builds_program)
+    append(result.findings, judge_builds(builds, {.locator = subject.locator}));
   if (!exercise.on_device) return result;
 
   const TechniqueContext context = subject.technique_context(outcome);

@@ -19,7 +19,7 @@ constexpr std::size_t min_cases = 2;
 /// Forgives each suspected mistake in turn. One whose pardon changes the answer is the cause.
 std::optional<Finding> find_cause(const Subject& subject, Session& session, const Outcome& wrong) {
   const std::vector<Fault> faults = events_of<Fault>(wrong.trace);
-  for (const Code code : {Code::missing_wait, Code::host_pointer_unsynced, Code::map_misuse,
+  for (const Code code : {Code::missing_wait, Code::map_misuse, Code::host_pointer_unsynced,
                           Code::uninitialized_read}) {
     const auto suspect = std::find_if(faults.rbegin(), faults.rend(), [&](const Fault& fault) {
       return fault.code == code && fault.weight == Fault::Weight::suspected;

@@ -4,7 +4,9 @@ namespace cltutor {
 
 RunnerOptions Subject::on_device() const {
   return {.command = {runner},
-          .setup = {.device = options.device.index, .build_program = exercise.builds_program}};
+          .setup = {.device = options.device.index,
+                    .build_program = exercise.builds_program,
+                    .unoptimised = unoptimised}};
 }
 
 RunnerOptions Subject::in_simulator(const Persona& persona) const {

@@ -23,6 +23,8 @@ struct Subject {
   fs::path runner{};
   Locator locator{};
 
+  bool unoptimised = false;  ///< The driver has been caught miscompiling this kernel.
+
   [[nodiscard]] RunnerOptions on_device() const;
   [[nodiscard]] RunnerOptions in_simulator(const Persona& persona) const;
   [[nodiscard]] std::unique_ptr<Session> open(RunnerOptions runner_options) const;

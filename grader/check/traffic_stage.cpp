@@ -46,7 +46,7 @@ StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& 
           ->run(subject.make_case(exercise.traffic_case), {.mode = Mode::sample});
   if (const auto failure = simulator_failure(outcome)) return StageResult::skipped(*failure);
 
-  StageResult result{.detail = "modelled with " + describe(exercise.traffic_case)};
+  StageResult result{.detail = "modelled, " + describe(exercise.traffic_case)};
   if (last_launch_was_refused(outcome.trace)) {
     result.add(subject, outcome);
     std::erase_if(result.findings,
@@ -61,6 +61,8 @@ StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& 
   result.findings = judge_faults(outcome, subject.outcome_context());
   const TechniqueContext context = subject.technique_context(outcome);
   append(result.findings, judge_traffic(outcome.trace, context, report.emplace()));
+  result.detail += fmt::format("; bus: {} up, {} down", byte_size(report->uploaded_bytes),
+                               byte_size(report->downloaded_bytes));
   if (exercise.on_device && !outcome.ending) {
     if (auto finding = judge_inputs_read(report->kernels, context))
       result.findings.push_back(*finding);

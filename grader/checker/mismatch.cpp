@@ -149,7 +149,8 @@ Diagnosis diagnose(const Mismatch& m) {
   for (std::size_t i = 0; i < m.actual.size(); ++i) {
     if (!close(m, m.actual[i], m.expected[i])) wrong.push_back(i);
   }
-  std::string text = fmt::format("`{}` is wrong.", m.name);
+  std::string text =
+      fmt::format("`{}` is wrong.{}", m.name, is_unwritten(m, 0) ? " It was never written." : "");
   if (m.actual.size() > 1) {
     const std::string pattern = where(m, wrong);
     const std::string kind = how(m, wrong);

@@ -16,6 +16,7 @@ constexpr double launch_seconds = 5e-6;
 // Cycles that one compute unit is kept busy.
 constexpr double per_instruction = 0.25;
 constexpr double per_group = 64;
+constexpr double per_global_request = 2;
 constexpr double per_cached_byte = 1.0 / 128;
 constexpr double per_memory_byte = 1.0 / 14;
 constexpr double per_bank_pass = 1;
@@ -32,7 +33,8 @@ double global_cycles(const LaunchTraffic& traffic, const Profile& profile) {
   // Bytes that were loaded before come from a cache. Stores and atomics always go further.
   const double asked = of(Access::load, &LineTraffic::bytes);
   const double fresh = asked > 0 ? traffic.distinct_bytes_loaded / asked : 0;
-  return moved(Access::load) * (per_cached_byte + fresh * per_memory_byte) +
+  return of(Access::load, &LineTraffic::requests) * per_global_request +
+         moved(Access::load) * (per_cached_byte + fresh * per_memory_byte) +
          (moved(Access::store) + moved(Access::atomic)) * per_memory_byte;
 }
 

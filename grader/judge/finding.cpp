@@ -20,6 +20,8 @@ bool explains(Code cause, Code effect) {
              cause == Code::data_race;
     case Code::data_race:
       return cause == Code::barrier_divergence;
+    case Code::crash:
+      return cause == Code::out_of_bounds;
     case Code::missing_wait:
       return cause == Code::unordered_commands;
     default:
@@ -64,6 +66,12 @@ bool has_error(const Findings& findings) {
 bool has_error(const Findings& findings, Code code) {
   return std::ranges::any_of(findings, [&](const Finding& each) {
     return each.code == code && each.severity == Severity::error;
+  });
+}
+
+bool is_right_and_safe(const Findings& findings) {
+  return std::ranges::all_of(findings, [](const Finding& each) {
+    return each.severity == Severity::note || is_about_speed(each.code);
   });
 }
 

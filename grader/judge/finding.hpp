@@ -23,6 +23,8 @@ using Findings = std::vector<Finding>;
 
 bool has_error(const Findings& findings);
 bool has_error(const Findings& findings, Code code);
+/// Whether every error is about speed alone.
+bool is_right_and_safe(const Findings& findings);
 void append(Findings& findings, const Findings& more);
 
 /// Kernel source that is not a file is located at the host line that made its program.

@@ -106,30 +106,20 @@ void judge_zero_copy(const Trace& trace, const TechniqueContext& context, Findin
   }
 }
 
-void judge_builds(const Trace& trace, const TechniqueContext& context, Findings& findings) {
-  const std::optional<double>& budget = context.budgets.builds;
-  std::map<std::string, double> builds;
-  for (const ProgramBuilt& built : events_of<ProgramBuilt>(trace)) {
-    if (++builds[built.digest] <= budget.value_or(1)) continue;
-    findings.push_back(context.finding(
-        Code::rebuilt_program, budget.has_value(), built.place,
-        "{here} builds a program that has been built before, from the same source and options. A "
-        "build runs a whole compiler, and not every driver caches. Build once and keep the "
-        "program."));
-    return;
-  }
-}
-
 void judge_waits(const Trace& trace, const TechniqueContext& context, Findings& findings) {
-  // A wait is needless if the host fetched nothing between it and the next launch.
+  // A wait is needless if nothing was transferred between the launches on either side of it.
   std::optional<Place> open_wait;
+  bool transferred = true;
   std::vector<Place> needless;
   for (const Message& event : trace) {
     if (const auto* waited = std::get_if<Waited>(&event)) open_wait = waited->place;
-    if (std::holds_alternative<Transfer>(event)) open_wait.reset();
-    if (std::holds_alternative<Launch>(event) && open_wait) {
-      needless.push_back(*std::exchange(open_wait, std::nullopt));
-    }
+    const auto* const transfer = std::get_if<Transfer>(&event);
+    transferred |= transfer != nullptr && transfer->kind != Transfer::Kind::copy &&
+                   transfer->kind != Transfer::Kind::fill;
+    if (!std::holds_alternative<Launch>(event)) continue;
+    if (open_wait && !transferred) needless.push_back(*open_wait);
+    open_wait.reset();
+    transferred = false;
   }
   const std::optional<double>& budget = context.budgets.waits;
   if (needless.empty() || static_cast<double>(needless.size() + 1) <= budget.value_or(4)) return;
@@ -144,9 +134,23 @@ void judge_waits(const Trace& trace, const TechniqueContext& context, Findings& 
 
 }  // namespace
 
+Findings judge_builds(const Trace& trace, const TechniqueContext& context) {
+  const std::optional<double>& budget = context.budgets.builds;
+  std::map<std::string, double> builds;
+  for (const ProgramBuilt& built : events_of<ProgramBuilt>(trace)) {
+    if (++builds[built.digest] <= budget.value_or(1)) continue;
+    return {context.finding(
+        Code::rebuilt_program, budget.has_value(), built.place,
+        "{here} builds a program that has been built before, from the same source and options. A "
+        "build runs a whole compiler, and not every driver caches. Build once and keep the "
+        "program.")};
+  }
+  return {};
+}
+
 Findings judge_host_habits(const Trace& trace, const TechniqueContext& context) {
-  Findings findings;
-  for (const auto rule : {judge_zero_copy, judge_bus, judge_builds, judge_waits}) {
+  Findings findings = judge_builds(trace, context);
+  for (const auto rule : {judge_zero_copy, judge_bus, judge_waits}) {
     rule(trace, context, findings);
   }
   return findings;

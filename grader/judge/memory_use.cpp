@@ -54,6 +54,19 @@ std::string coalescing_advice(const LineTraffic& line, const KernelTotals& kerne
            "changes nothing. Swap the indices between writing and reading it.";
   }
   const Launch& launch = kernel.largest.launch;
+  const Access other = line.access == Access::load ? Access::store : Access::load;
+  const auto of_other = [&](double LineTraffic::*count) {
+    return total(kernel.lines, Space::global, other, count);
+  };
+  // As much data goes the other way, and with a fraction of the sectors.
+  const bool turns_data = of_other(&LineTraffic::bytes) == line.bytes &&
+                          2 * of_other(&LineTraffic::sectors) < line.sectors;
+  if (turns_data && !has_tile) {
+    return fmt::format(
+        "Its {} are coalesced, so swapping the ids would only move the problem. Pass the data "
+        "through local memory, so that one work-item can load an element and another store it.",
+        verb_for(other));
+  }
   if (launch.dimensions > 1 && launch.local[0] < 8) {
     return fmt::format(
         "Groups are only {} wide in dimension 0, so a warp spans many rows. Make "
@@ -136,8 +149,7 @@ void judge_constant_argument(const Use& use, Findings& findings) {
   const auto argument = std::ranges::find(use.context.arguments, name, &Argument::name);
   if (argument == use.context.arguments.end() || use.kernels.empty()) return;
   double constant_bytes = 0;
-  for (const KernelTotals& kernel : use.kernels)
-    constant_bytes += kernel.largest.distinct_constant_bytes;
+  for (const KernelTotals& kernel : use.kernels) constant_bytes += kernel.distinct_constant_bytes;
 
   const LineTraffic* line = use.worst([&](const LineTraffic& each) {
     return is(each, Space::global, Access::load) && each.argument == name ? each.lanes : 0;
@@ -171,29 +183,33 @@ void judge_scattered_constants(const Use& use, Findings& findings) {
 
 void judge_repeated_traffic(const Use& use, Findings& findings) {
   constexpr double repeats = 4;
+  const std::optional<double>& budget = use.context.budgets.global_bytes_per_output;
+  std::size_t output_count = 0;
+  for (const Argument& each : use.context.arguments) {
+    if (each.is_output()) output_count += each.bytes / each.element_bytes;
+  }
+  const auto outputs = static_cast<double>(output_count);
+  const bool is_over = budget && global_bytes(use.lines) > *budget * outputs;
+
   for (const KernelTotals& kernel : use.kernels) {
     const LaunchTraffic& launch = kernel.largest;
     const double stored = total(launch.lines, Space::global, Access::store, &LineTraffic::bytes);
-    if (stored == 0 || stored < repeats * launch.distinct_bytes_stored) continue;
+    const double stores = total(launch.lines, Space::global, Access::store, &LineTraffic::lanes);
+    const bool each_repeats = stores >= repeats * static_cast<double>(launch.working_items);
+    if (stored == 0 || !each_repeats || stored < repeats * launch.distinct_bytes_stored) continue;
     const LineTraffic& line =
         *std::ranges::max_element(launch.lines, {}, [](const LineTraffic& each) {
           return is(each, Space::global, Access::store) ? each.bytes : 0;
         });
     findings.push_back(use.context.finding(
-        Code::redundant_global_traffic, use.context.budgets.global_bytes_per_output.has_value(),
-        line.place,
+        Code::redundant_global_traffic, is_over, line.place,
         fmt::format(
             "{{here}} stores each element of `{}` about {:.0f} times. Keep the running value "
             "in a private variable, and store it once at the end.",
             line.memory, stored / launch.distinct_bytes_stored)));
   }
 
-  const std::optional<double>& budget = use.context.budgets.global_bytes_per_output;
-  double outputs = 0;
-  for (const Argument& each : use.context.arguments) {
-    if (each.is_output()) outputs += static_cast<double>(each.bytes / each.element_bytes);
-  }
-  if (!budget || global_bytes(use.lines) <= *budget * outputs) return;
+  if (!is_over) return;
   const LineTraffic& line = *use.worst(
       [](const LineTraffic& each) { return each.space == Space::global ? each.bytes : 0; });
   findings.push_back(use.context.finding(
@@ -219,15 +235,20 @@ void judge_atomics(const Use& use, Findings& findings) {
   const bool is_over = budget ? atomics > *budget * use.context.input_bytes()
                               : busiest > crowded && line->collisions > 1.5 * line->requests;
   if (!is_over) return;
+  const char* const advice =
+      total(launch.lines, Space::local, Access::atomic, &LineTraffic::lanes) > 0
+          ? "Each group does so little that adding up in local memory saves nothing. Launch fewer "
+            "groups, and give each more of the input."
+          : "Let each group add up its share in local memory, and make that share large enough to "
+            "be worth one global update.";
   findings.push_back(use.context.finding(
       Code::atomic_contention, budget.has_value(), line->place,
       fmt::format(
-          "{{here}} makes {:.0f} global atomic updates{}, {:.0f} of them on one address, "
-          "where they have to take turns. Let each group add up its share in local memory, "
-          "and make that share large enough to be worth one global update.",
+          "{{here}} makes {:.0f} global atomic updates{}, {:.0f} of them on one address, where "
+          "they have to take turns. {}",
           atomics,
           budget ? fmt::format(" (the budget is {:.0f})", *budget * use.context.input_bytes()) : "",
-          busiest)));
+          busiest, advice)));
 }
 
 void judge_spills(const Use& use, Findings& findings) {

@@ -47,13 +47,16 @@ Finding judge_failure(const ApiFailure& failure, const Outcome& outcome, const L
                                                   : Code::api_error;
   const std::string device =
       failure.only_this_device ? " on a simulated GPU with modest limits" : "";
-  return {.code = code,
-          .location = locate(failure.place, locator),
-          .message =
-              fmt::format("{} at {} fails with {} ({}){}{}. {}{}{}", failure.call,
-                          mention(failure.place, locator), error_name(failure.error), failure.error,
-                          on_case(outcome), device, failure.detail,
-                          failure.detail.empty() ? "" : "\nUsually: ", usual_cause(failure.error))};
+  // A detail either states a fact about the call ("It passes 8 bytes"), or is the cause itself.
+  const bool names_cause = !failure.detail.empty() && !failure.detail.starts_with("It ");
+  return {
+      .code = code,
+      .location = locate(failure.place, locator),
+      .message = fmt::format(
+          "{} at {} fails with {} ({}){}{}. {}", failure.call, mention(failure.place, locator),
+          error_name(failure.error), failure.error, on_case(outcome), device,
+          names_cause ? failure.detail
+                      : trim(failure.detail + "\nThe usual cause: " + usual_cause(failure.error)))};
 }
 
 /// A failed call is an error only if the run went wrong: a program may try something and fall back.
@@ -161,7 +164,7 @@ Finding judge_wrong_answer(const Outcome& outcome, const Locator& locator) {
                                          outcome.judged.message)};
   const std::vector<Launch> launches = events_of<Launch>(outcome.trace);
   if (launches.empty()) {
-    finding.clues.emplace_back("No kernel was launched.");
+    if (outcome.returned->launches == 0) finding.message += "\nNo kernel was launched.";
     return finding;
   }
   const Launch& launch = launches.back();

@@ -18,7 +18,9 @@ std::string shortfall(const LaunchTraffic& traffic, const TechniqueContext& cont
   const double items = static_cast<double>(traffic.working_items) * traffic.scale;
   const double groups = static_cast<double>(traffic.working_groups) * traffic.scale;
   const auto loads = [&](double LineTraffic::*count) {
-    return total(traffic.lines, Space::global, Access::load, count);
+    // A kernel that loads nothing is judged by what it stores.
+    const double loaded = total(traffic.lines, Space::global, Access::load, count);
+    return loaded > 0 ? loaded : total(traffic.lines, Space::global, Access::store, count);
   };
   const double load_count = loads(&LineTraffic::lanes) * traffic.scale;
   constexpr double small_job = 4096;

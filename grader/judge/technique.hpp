@@ -31,6 +31,9 @@ Findings judge_memory_use(std::span<const KernelTotals> kernels, const Technique
 /// Whether the main kernel keeps a GPU's lanes busy.
 Findings judge_parallelism(std::span<const KernelTotals> kernels, const TechniqueContext& context);
 
+/// Builds alone, which can be judged over several calls.
+Findings judge_builds(const Trace& trace, const TechniqueContext& context);
+
 /// Transfers, builds and waits.
 Findings judge_host_habits(const Trace& trace, const TechniqueContext& context);
 

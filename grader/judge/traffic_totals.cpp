@@ -74,6 +74,7 @@ std::vector<KernelTotals> add_up_traffic(const Trace& trace, const Profile& prof
     kernel->active_lanes += launch.active_lanes * launch.scale;
     kernel->present_lanes += launch.present_lanes * launch.scale;
     kernel->barriers += launch.barriers * launch.scale;
+    kernel->distinct_constant_bytes += launch.distinct_constant_bytes;
     kernel->modelled_seconds += modelled_seconds(launch, profile);
   }
   return kernels;

@@ -17,6 +17,7 @@ struct KernelTotals {
   double active_lanes = 0;
   double present_lanes = 0;
   double barriers = 0;
+  double distinct_constant_bytes = 0;  ///< Within each launch.
   double modelled_seconds = 0;
 
   [[nodiscard]] double idle_share() const;

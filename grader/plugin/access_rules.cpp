@@ -191,7 +191,11 @@ void AccessRules::report_out_of_bounds(const MemoryAccess& access) {
     return report(fault);
   }
   const char* remedy = "Check the index against the size of the array.";
-  if (target.offset < 0) {
+  if (target.index() < -1) {
+    remedy =
+        "The index is below zero. Look for a subtraction, or for a signed type where an unsigned "
+        "one is meant: char goes down to -128.";
+  } else if (target.offset < 0) {
     remedy = "The index is below zero; treat the first element on its own.";
   } else if (access.space() == oclgrind::AddrSpaceLocal) {
     remedy = "Index local memory with local ids, and size it for the whole group, in bytes.";
@@ -220,7 +224,8 @@ void AccessRules::report_flag(const MemoryAccess& access, const tracer::Storage&
                                                           : "one direction only";
   report({.code = Code::access_flag,
           .message = fmt::format(
-              "{{there}} {} {}, but {{here}} made that buffer with {}. The flags say what kernels "
+              "{{there}} {} its parameter {}, but {{here}} made that buffer with {}. The flags say "
+              "what kernels "
               "may do, not what the host does, and a device may rely on them. Inputs are "
               "CL_MEM_READ_ONLY, outputs CL_MEM_WRITE_ONLY, and a buffer that is ever both is "
               "CL_MEM_READ_WRITE.",

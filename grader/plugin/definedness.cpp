@@ -22,6 +22,13 @@ unsigned lane_count(const llvm::Value* value) {
 
 std::string describe_origin(const Target& target, unsigned space) {
   const std::string name = target.name.empty() ? "memory" : fmt::format("`{}`", target.name);
+  if (space == oclgrind::AddrSpacePrivate && target.bytes > target.element_bytes) {
+    return fmt::format(
+        "{{here}} reads element {} of {}, which this work-item has not written. Each work-item has "
+        "a copy of its own of a private array, and it does not start at zero. Set the element "
+        "first; or, if the group is meant to share the array, declare it __local.",
+        target.index(), name);
+  }
   if (space == oclgrind::AddrSpacePrivate) {
     return fmt::format(
         "{{here}} reads {} before it has a value. A private variable does not start at zero; give "

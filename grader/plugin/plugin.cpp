@@ -73,7 +73,7 @@ class Observer : public oclgrind::Plugin {
     if (launch_->definedness) launch_->definedness->executed(*item, *instruction, result);
     if (launch_->counter) launch_->counter->executed(*item, *instruction);
     launch_->address_was_undefined = false;
-    if (!launch_->budget.executed(*instruction)) stop();
+    if (!launch_->budget.executed(*item, *instruction)) stop();
   }
 
   void memoryLoad(const Memory* memory, const WorkItem* item, size_t address,
@@ -123,6 +123,7 @@ class Observer : public oclgrind::Plugin {
     if (memory->getAddressSpace() != oclgrind::AddrSpaceGlobal) return;
     if (const auto entry = storages_.extract(memory->extractBuffer(address))) {
       entry.mapped()->data = nullptr;
+      copy_source_ = nullptr;  // Its address may now be given to anything.
     }
   }
 

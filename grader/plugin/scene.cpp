@@ -60,7 +60,7 @@ std::string type_name(const llvm::Type* type) {
   if (type->isDoubleTy()) return "double";
   if (type->isIntegerTy(8)) return "byte";
   if (type->isIntegerTy(16)) return "short";
-  if (type->isIntegerTy(32)) return "int";
+  if (type->isIntegerTy(32)) return "integer";
   if (type->isIntegerTy(64)) return "long";
   return type->isStructTy() ? "struct" : "value";
 }

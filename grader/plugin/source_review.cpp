@@ -64,10 +64,10 @@ void review_dimensions(const Scene& scene, const std::vector<const llvm::Instruc
   }
 }
 
-/// "uint4" and "int" are both "int".
-std::string scalar_of(std::string type) {
-  type.erase(type.find_last_not_of("0123456789") + 1);
-  return type.starts_with("u") ? type.substr(1) : type;
+/// The name that `type_name` has for a scalar type of the host. LLVM's integers have no sign.
+std::string without_sign(const std::string& type) {
+  const std::string name = type.starts_with("u") ? type.substr(1) : type;
+  return name == "int" ? "integer" : name;
 }
 
 void review_parameter(const Scene& scene, unsigned index, const tracer::Storage& storage) {
@@ -89,8 +89,8 @@ void review_parameter(const Scene& scene, unsigned index, const tracer::Storage&
                             "called half.",
                             subject));
   } else if (!storage.argument.empty() && !pointee->isStructTy() &&
-             scalar_of(storage.argument_type) != "char" &&
-             scalar_of(storage.argument_type) != type_name(pointee->getScalarType())) {
+             without_sign(storage.argument_type) != "char" &&
+             without_sign(storage.argument_type) != type_name(pointee->getScalarType())) {
     clue(scene, fmt::format("{} points to {}, but its buffer holds the {}s of `{}`. OpenCL copies "
                             "bytes and converts nothing.",
                             subject, parameter.element, storage.argument_type, storage.argument));

@@ -1,9 +1,11 @@
 #include "plugin/work_budget.hpp"
 
 #include <fmt/core.h>
+#include <llvm/IR/CFG.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace cltutor::plugin {
 namespace {
@@ -15,7 +17,8 @@ constexpr std::uint64_t heartbeat = million / 2;
 constexpr std::uint64_t max_complaints = 300;
 
 // When every group must run.
-constexpr std::uint64_t max_per_group = 20 * million;
+constexpr std::uint64_t max_per_item = 10 * million;
+constexpr std::uint64_t max_per_group = 60 * million;
 constexpr std::uint64_t max_per_launch = 150 * million;
 constexpr std::uint64_t max_per_call = 300 * million;
 
@@ -25,10 +28,21 @@ constexpr std::uint64_t sample_per_launch = million / 5;
 constexpr std::uint64_t sample_per_group = 3 * million;
 constexpr std::uint64_t sample_per_call = 5 * million;
 
+/// A jump backwards. Clang gives it the line of its loop.
+bool closes_loop(const llvm::Instruction& instruction) {
+  if (!instruction.isTerminator()) return false;
+  const llvm::BasicBlock* const block = instruction.getParent();
+  for (const llvm::BasicBlock& earlier : *block->getParent()) {
+    if (llvm::is_contained(llvm::successors(block), &earlier)) return true;
+    if (&earlier == block) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool WorkBudget::group_begins() {
-  in_group_ = 0;
+  in_group_ = in_item_ = 0;
   const std::uint64_t finished = groups_++;
   if (bridge().rules.mode == Mode::sample) {
     if (bridge().instructions > sample_per_call) return finished == 0;
@@ -50,17 +64,15 @@ bool WorkBudget::group_begins() {
   return true;
 }
 
-bool WorkBudget::executed(const llvm::Instruction& instruction) {
+bool WorkBudget::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction) {
+  in_item_ = std::exchange(item_, &item) == &item ? in_item_ + 1 : 0;
   ++in_group_;
   ++bridge().instructions;
   if (++in_launch_ % heartbeat == 0) tell_grader(Simulated{heartbeat});
   if (bridge().rules.mode == Mode::sample) {
     if (in_group_ > sample_per_group) return false;
-  } else if (in_group_ > max_per_group && instruction.getNumOperands() > 1 &&
-             instruction.isTerminator()) {
+  } else if ((in_item_ > max_per_item || in_group_ > max_per_group) && closes_loop(instruction)) {
     end_endless_loop(instruction);
-  } else if (in_group_ > max_per_group + million) {
-    end_endless_loop(instruction);  // A loop with no condition at all.
   }
   return complaints_ <= max_complaints;
 }
@@ -70,8 +82,10 @@ void WorkBudget::launch_ends() {
 }
 
 void WorkBudget::end_endless_loop(const llvm::Instruction& instruction) const {
-  const std::string what = fmt::format("One work-group of `{}` has run {} million instructions",
-                                       scene_.launch().kernel, max_per_group / million);
+  const bool is_one_item = in_item_ > max_per_item;
+  const std::string what = fmt::format("One work-{} of `{}` has run {} million instructions",
+                                       is_one_item ? "item" : "group", scene_.launch().kernel,
+                                       (is_one_item ? max_per_item : max_per_group) / million);
   if (bridge().rules.mode == Mode::inspect) {
     tracer::give_up(what + ", which is the simulator's limit");
   }

@@ -14,7 +14,7 @@ class WorkBudget {
 
   /// These return false to end the launch here.
   bool group_begins();
-  bool executed(const llvm::Instruction& instruction);
+  bool executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction);
 
   /// Oclgrind formats each complaint at length, and after many there is nothing more to learn.
   void complained() { ++complaints_; }
@@ -28,6 +28,8 @@ class WorkBudget {
   std::uint64_t groups_ = 0;
   std::uint64_t in_launch_ = 0;
   std::uint64_t in_group_ = 0;
+  std::uint64_t in_item_ = 0;  ///< Since the simulator last turned to another work-item.
+  const oclgrind::WorkItem* item_ = nullptr;
   std::uint64_t complaints_ = 0;
 };
 

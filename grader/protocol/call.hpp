@@ -66,6 +66,7 @@ struct Setup {
   std::size_t device = 0;      ///< Counted across platforms.
   std::string kernel_file{};   ///< Programs made from this file's text are reported under its name.
   bool build_program = true;   ///< Whether `Lab::program` is built.
+  bool unoptimised = false;    ///< Kernels are built with the driver's optimiser off.
   bool profiling = false;      ///< Every queue records times, asked for or not.
   bool whole_program = false;  ///< The program is not ours, and its whole run is one call.
   bool keeps_signals = false;  ///< Signals are left to a debugger or a sanitizer.

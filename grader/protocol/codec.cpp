@@ -23,7 +23,7 @@ auto fields(Rules& x) {
 }
 auto fields(Setup& x) {
   return std::tie(x.simulator, x.persona, x.profile, x.device, x.kernel_file, x.build_program,
-                  x.profiling, x.whole_program, x.keeps_signals);
+                  x.unoptimised, x.profiling, x.whole_program, x.keeps_signals);
 }
 auto fields(Argument& x) {
   return std::tie(x.name, x.type, x.role, x.element_bytes, x.bytes, x.offset);
@@ -156,6 +156,9 @@ void read(const Json& json, T& value) {
   } else {
     [[maybe_unused]] std::size_t next = 0;
     std::apply([&](auto&... field) { (read(json.at(next++), field), ...); }, fields(value));
+    if constexpr (std::is_same_v<T, Launch>) {
+      if (value.group_size() == 0) throw std::out_of_range("group size");
+    }
   }
 }
 

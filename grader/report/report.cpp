@@ -21,12 +21,10 @@ double points_for(const Report& report, const Exercise& exercise) {
   const auto passed = [&](Stage stage) {
     return report.status_of(stage).value_or(Status::pass) == Status::pass;
   };
-  const bool only_slow = std::ranges::all_of(report.findings, [](const Finding& each) {
-    return each.severity == Severity::note || is_about_speed(each.code);
-  });
+
   // Where the skeleton is already right and safe, that alone is nobody's work.
-  const bool earned = only_slow && passed(Stage::safety) && passed(Stage::results) &&
-                      !is_about_speed(exercise.skeleton_finding);
+  const bool earned = is_right_and_safe(report.findings) && passed(Stage::safety) &&
+                      passed(Stage::results) && !is_about_speed(exercise.skeleton_finding);
   return earned ? exercise.points / 2 : 0;
 }
 

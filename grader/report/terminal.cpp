@@ -17,8 +17,15 @@ std::string quote_line(const Location& location, const Sources& sources, const S
   if (source == sources.end()) return "";
   const std::vector<std::string> lines = lines_of(source->second);
   if (location.line < 1 || location.line > std::ssize(lines)) return "";
-  return fmt::format("{} {}\n", style.paint(Tone::dim, fmt::format("{:>5} |", location.line)),
-                     printable(excerpt(trim(lines[location.line - 1]), 1)));
+  // A compiler puts a call that spans lines on the last of them.
+  int first = location.line;
+  while (first > 1 && location.line - first < 3 && trim(lines[first - 2]).ends_with(',')) --first;
+  std::string text;
+  for (int line = first; line <= location.line; ++line) {
+    text += fmt::format("{} {}\n", style.paint(Tone::dim, fmt::format("{:>5} |", line)),
+                        printable(excerpt(trim(lines[line - 1]), 1)));
+  }
+  return text;
 }
 
 std::string format_stages(const Report& report, const Style& style) {
@@ -50,12 +57,12 @@ std::string format_verdict(const Report& report, const Style& style) {
 std::string cost_of(const LineTraffic& line, const Profile& profile) {
   const auto each = [&](double count) { return count / line.requests; };
   if (line.access == Access::atomic) {
-    return fmt::format("{:.3g} lanes on one address", each(line.collisions));
+    return fmt::format("lanes on one address: {:.3g}", each(line.collisions));
   }
-  if (line.space == Space::local) return fmt::format("{:.3g} bank passes", each(line.passes));
-  if (line.space == Space::constant) return fmt::format("{:.3g} addresses", each(line.addresses));
+  if (line.space == Space::local) return fmt::format("bank passes: {:.3g}", each(line.passes));
+  if (line.space == Space::constant) return fmt::format("addresses: {:.3g}", each(line.addresses));
   return fmt::format(
-      "{:.3g} sectors, {:.0f}% used", each(line.sectors),
+      "sectors: {:.3g}, {:.0f}% used", each(line.sectors),
       100 * line.bytes_used / line.sectors / static_cast<double>(profile.sector_bytes));
 }
 

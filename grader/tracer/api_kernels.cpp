@@ -100,6 +100,20 @@ cl_int check_argument(cl_kernel kernel, cl_uint index, size_t size, const void* 
   return CL_SUCCESS;
 }
 
+/// No query gives the size of an argument, but the simulator takes only the right one.
+std::string explain_size(cl_kernel kernel, cl_uint index) {
+  constexpr std::array<std::byte, 1024> zeros{};
+  for (std::size_t size = 1; size <= zeros.size(); ++size) {
+    if (DRIVER(clSetKernelArg)(kernel, index, size, zeros.data()) != CL_SUCCESS) continue;
+    return fmt::format(
+        " The kernel takes {}.{}", size,
+        size > sizeof(cl_ulong)
+            ? " A struct is padded to the alignment of its members, and a float3 takes 16 bytes."
+            : "");
+  }
+  return "";
+}
+
 LaunchLimits limits_for(cl_command_queue queue, cl_kernel handle) {
   auto* const device = query<cl_device_id>(DRIVER(clGetCommandQueueInfo), queue, CL_QUEUE_DEVICE);
   const auto of_kernel = DRIVER(clGetKernelWorkGroupInfo);
@@ -114,7 +128,7 @@ LaunchLimits limits_for(cl_command_queue queue, cl_kernel handle) {
   const Kernel& kernel = kernels().at(handle);
   for (cl_uint i = 0; i < kernel.buffers.size(); ++i) {
     if (kernel.buffers[i] && space_of(handle, i) == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
-      limits.constant_bytes_used += kernel.buffers[i]->bytes;
+      limits.constant_bytes_used = std::max(limits.constant_bytes_used, kernel.buffers[i]->bytes);
     }
   }
   return limits;
@@ -223,7 +237,8 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
   }
   if (const cl_int error = DRIVER(clSetKernelArg)(handle, index, size, value)) {
     return outcome(__func__, error,
-                   fmt::format("It passes {} bytes for {}.", size, describe(handle, index)));
+                   fmt::format("It passes {} bytes for {}.{}", size, describe(handle, index),
+                               simulating() ? explain_size(handle, index) : ""));
   }
   kernel.is_set[index] = true;
   kernel.buffers[index] = memory_of(value_as<cl_mem>(size, value).value_or(nullptr));

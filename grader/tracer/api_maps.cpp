@@ -1,5 +1,6 @@
 // Mapping and unmapping.
 #include "tracer/audit.hpp"
+#include "tracer/host_memory.hpp"
 #include "tracer/host_transfer.hpp"
 #include "tracer/mappings.hpp"
 
@@ -33,6 +34,9 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     return outcome<void*>(__func__, nullptr, CL_INVALID_VALUE, error_out,
                           "CL_MAP_WRITE_INVALIDATE_REGION excludes the other map flags.");
   }
+
+  if (const Region* const region = region_at(memory->storage->host))
+    note_if_counts_elements(region->argument, bytes);
 
   // The command runs after this function has returned, so both share the slot.
   const auto mapping = std::make_shared<std::shared_ptr<Mapping>>();

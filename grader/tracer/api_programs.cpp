@@ -28,7 +28,10 @@ Source identify(std::string text) {
 
 /// Oclgrind's optimiser emits instructions that its interpreter gets wrong.
 std::string for_driver(const char* options) {
-  return std::string(options == nullptr ? "" : options) + (simulating() ? " -O0" : "");
+  const char* const added = simulating()                ? " -O0"
+                            : child_setup().unoptimised ? " -cl-opt-disable"
+                                                        : "";
+  return std::string(options == nullptr ? "" : options) + added;
 }
 
 cl_int after_build(const char* call, cl_program program, const char* options, cl_int error) {

@@ -69,6 +69,7 @@ const Region* region_at(const void* address) {
 void check_within_argument(std::span<const std::byte> memory, const std::string& what) {
   const Region* const region = region_at(memory.data());
   if (region == nullptr) return;
+  note_if_counts_elements(region->argument, memory.size());
   const std::size_t end = memory.data() - region->bytes.data() + memory.size();
   if (end <= region->bytes.size()) return;
   report({.code = Code::out_of_bounds,
@@ -80,20 +81,21 @@ void check_within_argument(std::span<const std::byte> memory, const std::string&
           .here = here()});
 }
 
+void note_if_counts_elements(const Argument& argument, std::size_t bytes) {
+  if (argument.element_bytes == 1 || bytes * argument.element_bytes != argument.bytes) return;
+  report({.code = Code::wrong_result,
+          .weight = Fault::Weight::clue,
+          .message = fmt::format("The size at {{here}} is the number of elements of `{}`. OpenCL "
+                                 "counts bytes: use size_bytes().",
+                                 argument.name),
+          .here = here()});
+}
+
 void label(Storage& storage, std::span<const std::byte> source) {
   const Region* const region = region_at(source.data());
   if (region == nullptr) return;
-  const Argument& argument = region->argument;
-  storage.argument = argument.name;
-  storage.argument_type = argument.type;
-  if (argument.element_bytes > 1 && source.size() * argument.element_bytes == argument.bytes) {
-    report({.code = Code::wrong_result,
-            .weight = Fault::Weight::clue,
-            .message = fmt::format("{{here}} passes {} as a size, which is the number of elements "
-                                   "of `{}`. OpenCL counts bytes: use size_bytes().",
-                                   source.size(), argument.name),
-            .here = here()});
-  }
+  storage.argument = region->argument.name;
+  storage.argument_type = region->argument.type;
 }
 
 void adopt_host_pointer(const std::shared_ptr<Storage>& storage) {

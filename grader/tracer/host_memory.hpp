@@ -22,6 +22,9 @@ const Region* region_at(const void* address);
 /// Reports a transfer or buffer that reaches past the end of a function argument.
 void check_within_argument(std::span<const std::byte> memory, const std::string& what);
 
+/// A size that is an argument's number of elements is a clue, if anything goes wrong.
+void note_if_counts_elements(const Argument& argument, std::size_t bytes);
+
 /// Remembers which argument's data went into `storage`, for clearer findings.
 void label(Storage& storage, std::span<const std::byte> source);
 

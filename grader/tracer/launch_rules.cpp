@@ -1,5 +1,6 @@
 #include "tracer/launch_rules.hpp"
 
+#define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <fmt/format.h>
 

@@ -14,7 +14,7 @@ struct LaunchLimits {
   std::array<std::size_t, 3> required_group{};  ///< Zeros without `reqd_work_group_size`.
   std::size_t local_bytes_used = 0;
   std::size_t local_bytes = 0;
-  std::size_t constant_bytes_used = 0;
+  std::size_t constant_bytes_used = 0;  ///< By the largest `__constant` argument.
   std::size_t constant_bytes = 0;
 };
 

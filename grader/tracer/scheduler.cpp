@@ -262,11 +262,13 @@ void Scheduler::finish_call() {
   for (const Id id : left) try_to_run({id});
   abandoning_ = false;
   callbacks_.clear();
-  for (const Id id : left) {
-    const Entry& entry = entries_.at(id);
-    if (!entry.command.host.empty() && !entry.unordered) {
-      report(unwaited_at_return(entry.command.place, noun_for(entry.command.role)));
-    }
+  // Only the last one: waiting for that usually waits for the others too.
+  const auto last = std::find_if(left.rbegin(), left.rend(), [&](Id id) {
+    return !entries_.at(id).command.host.empty() && !entries_.at(id).unordered;
+  });
+  if (last != left.rend()) {
+    const Command& command = entries_.at(*last).command;
+    report(unwaited_at_return(command.place, noun_for(command.role)));
   }
   forget_if_idle();
 }

@@ -1,0 +1,91 @@
+// Holds the memory model against a GPU, in two steps that may run on different machines:
+//   model-order measure > times.tsv    needs the GPU
+//   model-order compare times.tsv      needs Oclgrind; prints the table of docs/memory-model.md
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <map>
+
+#include "judge/statistics.hpp"
+#include "judge/traffic_totals.hpp"
+#include "run/devices.hpp"
+#include "run/prober.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor {
+namespace {
+
+constexpr std::size_t elements = std::size_t{1} << 25;  // 128 MiB, beyond any GPU's cache.
+constexpr int rounds = 9;
+constexpr double tie = 1.1;
+
+void measure(const Kit& kit, const ProbeSet& pairs) {
+  const Device device = choose_device(list_devices(kit), "gpu");
+  Prober prober(kit, pairs, device);
+  fmt::print("# model-order measure, on {} with driver {}: median seconds before and after\n",
+             device.name, device.driver);
+  for (const auto& [key, pair] : pairs.effects) {
+    std::vector<double> before;
+    std::vector<double> after;
+    for (int round = 0; round <= rounds; ++round) {
+      const double bad = prober.time(pair.bad, elements).kernel_seconds;
+      const double good = prober.time(pair.good, elements).kernel_seconds;
+      if (round == 0) continue;
+      before.push_back(bad);
+      after.push_back(good);
+    }
+    fmt::print("{}\t{:.4e}\t{:.4e}\n", pair.about, median(before), median(after));
+  }
+}
+
+/// Returns whether the model never prefers a form that ran more than 10% slower.
+bool compare(const Kit& kit, const ProbeSet& pairs, const fs::path& times) {
+  std::map<std::string, double> measured;
+  for (const std::string& line : lines_of(read_file(times))) {
+    const std::vector<std::string> cells = split(line, '\t');
+    if (cells.size() == 3) measured[cells[0]] = std::stod(cells[1]) / std::stod(cells[2]);
+  }
+  Prober prober(kit, pairs, Setup{.simulator = kit.simulator});
+  const auto model = [&](const Probe& probe) {
+    return add_up_traffic(prober.run(probe, elements, Mode::sample).trace, {})
+        .at(0)
+        .modelled_seconds;
+  };
+  bool holds = true;
+  fmt::print("| Change | Modelled speed-up | Measured speed-up | |\n|---|---|---|---|\n");
+  for (const auto& [key, pair] : pairs.effects) {
+    if (!measured.contains(pair.about))
+      throw Error("{} has no row for {}", times.string(), pair.about);
+    const double real = measured[pair.about];
+    const double modelled = model(pair.bad) / model(pair.good);
+    const bool is_wrong = (modelled > 1 && real < 1 / tie) || (modelled < 1 && real > tie);
+    const auto side = [](double ratio) { return ratio > tie ? 1 : ratio < 1 / tie ? -1 : 0; };
+    holds &= !is_wrong;
+    fmt::print("| {} | {:.3g} | {:.3g} | {} |\n", pair.about, modelled, real,
+               is_wrong                       ? "**wrong order**"
+               : side(modelled) == side(real) ? "agree"
+               : side(real) == 0              ? "**the GPU shows no difference**"
+                                              : "**the model shows no difference**");
+  }
+  return holds;
+}
+
+}  // namespace
+}  // namespace cltutor
+
+int main(int count, char** words) {
+  using namespace cltutor;
+  try {
+    const Kit kit = locate_kit();
+    const ProbeSet pairs = read_probes(kit.root / "benchmarks/pairs.toml");
+    if (count == 3 && std::string(words[1]) == "compare")
+      return compare(kit, pairs, words[2]) ? 0 : 1;
+    if (count != 2 || std::string(words[1]) != "measure")
+      throw Error("say `measure` or `compare FILE`");
+    measure(kit, pairs);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "model-order: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,131 @@
+#include "course/course.hpp"
+
+#include <cltutor/catch.hpp>
+
+#include "course/submission.hpp"
+#include "course/workspace.hpp"
+#include "support/text.hpp"
+
+using namespace cltutor;
+
+namespace {
+
+const std::string definition = R"(format = 1
+title = "One"
+order = 1
+points = 4
+function = "cl_uint one(cltutor::Lab& lab)"
+skeleton_finding = "wrong-result"
+[cases]
+sizes = ["rows", "cols", "steps"]
+grows = ["rows", "cols"]
+small = [[3, 5, 2]]
+large = [30, 50, 2]
+)";
+
+/// A course of one exercise, and a workspace.
+struct Tiny {
+  ScratchFolder root;
+  fs::path folder = root.path() / "exercises/01-start/one";
+  std::vector<std::string> warnings;
+  Workspace workspace{root.path() / "mine", [this](const auto& text) { warnings.push_back(text); }};
+  fs::path own = workspace.root() / "one";
+  fs::path progress_file = workspace.root() / ".cltutor/progress.json";
+
+  Tiny() {
+    write_file(folder / "exercise.toml", definition);
+    for (const char* name : {"README.md", host_file, kernel_file}) write_file(folder / name, "first\n");
+  }
+  [[nodiscard]] Course course() const { return Course(root.path()); }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Tiny, "a mistake in exercise.toml is given with its line and key") {
+  const auto refused = [&](const std::string& from, const std::string& to, const char* message) {
+    write_file(folder / "exercise.toml", replace_all(definition, from, to));
+    CHECK_THROWS_WITH(course(), ContainsSubstring(message));
+  };
+  refused("order = 1", "order = 1\nhnits = []", ":4: `hnits` is not a key here; did you mean `hints`?");
+  refused("points = 4", "points = \"4\"", ":4: `points` must be a number");
+  refused("wrong-result", "wrong", ":6: `skeleton_finding` cannot be \"wrong\"");
+  refused("[3, 5, 2]", "[3, 5]", ":10: `small` needs one number for each of `sizes`");
+  refused("title = \"One\"", "title = One", ":2: this is not TOML");
+  refused("format = 1", "format = 2", "from a newer cltutor");
+}
+
+TEST_CASE_METHOD(Tiny, "exercise.toml reads the same with a byte-order mark and CRLF") {
+  write_file(folder / "exercise.toml", "\xEF\xBB\xBF" + replace_all(definition, "\n", "\r\n"));
+  CHECK(course().find("One/").function_name() == "one");
+}
+
+TEST_CASE_METHOD(Tiny, "--size sets the sizes that grow, or all of them") {
+  const Exercise exercise = course().find("one");
+  CHECK(as_option(parse_sizes(exercise, "7")) == "7x7x2");
+  CHECK(as_option(parse_sizes(exercise, "7X9x0")) == "7x9x0");
+  for (const char* wrong : {"", "0", "-3", "7x9", "1e3", "big", "99999x99999x1"}) {
+    CHECK_THROWS_WITH(parse_sizes(exercise, wrong), ContainsSubstring("3x5x2"));
+  }
+}
+
+TEST_CASE_METHOD(Tiny, "sources read the same however their lines end") {
+  write_file(folder / host_file, "\xEF\xBB\xBFone\r\ntwo\rthree\n");
+  CHECK(read_submission(folder).files.at(host_file) == "one\ntwo\nthree\n");
+  write_file(folder / host_file, std::string("\xFF\xFEo\0n\0", 6));
+  CHECK_THROWS_WITH(read_submission(folder), ContainsSubstring("Save it again as UTF-8"));
+  fs::rename(folder / host_file, folder / "Host.CPP");
+  CHECK_THROWS_WITH(read_submission(folder), ContainsSubstring("`Host.CPP`"));
+}
+
+TEST_CASE_METHOD(Tiny, "update refreshes only what the student has not touched") {
+  workspace.add_missing(course());
+  write_file(own / host_file, "mine\n");
+  write_file(own / kernel_file, "first\r\n");
+  fs::remove(own / "README.md");
+  for (const char* name : {host_file, kernel_file}) write_file(folder / name, "second\n");
+
+  const Workspace::Changes changes = workspace.update(course());
+  CHECK(changes.kept == std::vector<std::string>{"one/host.cpp"});
+  CHECK(read_file(own / host_file) == "mine\n");
+  CHECK(read_file(own / kernel_file) == "second\n");
+  CHECK(read_file(own / "README.md") == "first\n");
+}
+
+TEST_CASE_METHOD(Tiny, "every reset keeps a backup of its own") {
+  workspace.add_missing(course());
+  CHECK_FALSE(workspace.reset(course().find("one")));
+  std::vector<fs::path> backups;
+  for (const char* attempt : {"a", "b"}) {
+    write_file(own / host_file, attempt);
+    backups.push_back(workspace.reset(course().find("one")).value());
+  }
+  CHECK(read_file(backups[0] / host_file) == "a");
+  CHECK(read_file(backups[1] / host_file) == "b");
+  CHECK(read_file(own / host_file) == "first\n");
+}
+
+TEST_CASE_METHOD(Tiny, "a damaged progress file is kept, reported once, and costs no work") {
+  workspace.add_missing(course());
+  write_file(own / host_file, "mine\n");
+  write_file(progress_file, "{\"format\": 1, \"exerc");
+  CHECK(workspace.update(course()).refreshed.empty());
+  CHECK_FALSE(workspace.progress().at("one").is_done());
+  REQUIRE(warnings.size() == 1);
+  CHECK(read_file(progress_file.parent_path() / "progress.damaged-1") == "{\"format\": 1, \"exerc");
+  CHECK(read_file(own / host_file) == "mine\n");
+}
+
+TEST_CASE_METHOD(Tiny, "progress of format 1 opens whole, and a newer format is left alone") {
+  const std::string stored = R"({"format": 1, "exercises": {"gone": {"state": "provisional",
+      "hints_shown": 2, "handed_out": {"host.cpp": "0123456789abcdef"}}}})";
+  write_file(progress_file, stored);
+  workspace.add_missing(course());
+  const ExerciseProgress gone = workspace.progress().at("gone");
+  CHECK(gone.state == ExerciseProgress::State::provisional);
+  CHECK(gone.hints_shown == 2);
+  CHECK(gone.handed_out.at("host.cpp") == "0123456789abcdef");
+
+  write_file(progress_file, R"({"format": 2})");
+  CHECK_THROWS_WITH(workspace.update(course()), ContainsSubstring("newer cltutor"));
+  CHECK(read_file(progress_file) == R"({"format": 2})");
+}

@@ -1,0 +1,106 @@
+#include "judge/shapes.hpp"
+
+#include <cltutor/catch.hpp>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <random>
+
+#include "check/calibration.hpp"
+
+using namespace cltutor;
+
+namespace {
+
+using Decision = ShapeVerdict::Decision;
+
+const Shape linear{.kind = Shape::Kind::linear};
+const Shape flat{.kind = Shape::Kind::flat};
+const Shape faster{.kind = Shape::Kind::faster, .ratio = 1.3};
+const Shape near{.kind = Shape::Kind::near, .ratio = 0.6};
+
+/// Samples 500 runs as the stage does, and counts their verdicts. Noise only ever adds time: a
+/// little to every sample, and up to `spike` times more to one in five.
+std::map<Decision, int> verdicts(const Shape& shape, const Round& truth, double spike, bool busy = false) {
+  std::mt19937 random(7);  // NOLINT(cert-msc51-cpp): the same samples in every run.
+  const auto uniform = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
+  const auto noisy = [&](double seconds) {
+    const double jitter = 0.1 * uniform();
+    return seconds * (1 + jitter + (uniform() < 0.2 ? spike * uniform() : 0));
+  };
+  std::map<Decision, int> counts;
+  for (int run = 0; run < 500; ++run) {
+    std::vector<Round> rounds;
+    Decision decision = Decision::open;
+    while (decision == Decision::open && rounds.size() < 40) {
+      rounds.push_back({noisy(truth.small), noisy(truth.large), noisy(truth.reference_small),
+                        noisy(truth.reference_large)});
+      decision = judge_shape(shape, rounds, busy).decision;
+    }
+    ++counts[decision];
+  }
+  return counts;
+}
+
+}  // namespace
+
+TEST_CASE("the interval of a median follows the binomial table") {
+  const auto interval = [](std::size_t count) {
+    std::vector<double> values(count);
+    std::iota(values.rbegin(), values.rend(), 1);
+    return median_interval(values, 0.025);
+  };
+  CHECK_FALSE(interval(5));
+  CHECK(interval(6)->low == 1);
+  CHECK(interval(20)->low == 6);
+  CHECK(interval(20)->high == 15);
+}
+
+TEST_CASE("right answers never fail, even when one sample in five takes 2.5 times as long") {
+  for (const auto& [shape, truth] : {std::pair(linear, Round{1, 4}),
+                                     {linear, Round{1, std::pow(4, 1.4)}},  // Across a cache edge.
+                                     {flat, Round{0.2, 0.2, 1, 4}},
+                                     {faster, Round{0, 1, 0, 1.7}},
+                                     {near, Round{0, 1, 0, 0.85}}}) {
+    auto counts = verdicts(shape, truth, 1.5);
+    CHECK(counts[Decision::broken] == 0);
+    CHECK(counts[Decision::open] < 25);
+  }
+}
+
+TEST_CASE("slow answers never pass, and fail on a quiet machine") {
+  for (const auto& [shape, truth] : {std::pair(linear, Round{1, 16}),
+                                     {flat, Round{1, 4, 1, 4}},
+                                     {faster, Round{0, 1, 0, 1}},
+                                     {near, Round{0, 1, 0, 0.3}}}) {
+    CHECK(verdicts(shape, truth, 0)[Decision::broken] == 500);
+    CHECK(verdicts(shape, truth, 1.5)[Decision::holds] == 0);
+    CHECK(verdicts(shape, truth, 5, true)[Decision::open] == 500);
+  }
+}
+
+TEST_CASE("time that fixed costs dominate is unclear, not wrong") {
+  CHECK(verdicts(linear, {1, 1.1}, 0)[Decision::open] == 500);
+}
+
+TEST_CASE("a shape counts only where the probes show it") {
+  CHECK(probes_show(faster, 6, 1));
+  CHECK_FALSE(probes_show(faster, 1.35, 1));
+  CHECK(probes_show(flat, 0.02, 1));
+  CHECK_FALSE(probes_show(flat, 0.9, 1));  // A GPU that shares memory, with a driver that copies.
+  CHECK_FALSE(probes_show(linear, 1, 1.2));
+}
+
+TEST_CASE("timed arrays grow with the device, and fit into a small one") {
+  const auto mebibytes = [](DeviceClass kind, std::size_t memory, double bytes_per_second) {
+    const Device device{.device_class = kind,
+                        .memory_bytes = memory * mebibyte,
+                        .max_buffer_bytes = memory * mebibyte / 4,
+                        .cache_bytes = mebibyte};
+    return timed_array_bytes(device, {.copy_bytes_per_second = bytes_per_second, .launch_seconds = 1e-5}) / mebibyte;
+  };
+  CHECK(mebibytes(DeviceClass::cpu, 16384, 2e10) == 4);
+  CHECK(mebibytes(DeviceClass::integrated, 4096, 4e10) == 16);
+  CHECK(mebibytes(DeviceClass::integrated, 128, 4e10) == 8);
+  CHECK(mebibytes(DeviceClass::discrete, 81920, 3e12) == 64);
+}

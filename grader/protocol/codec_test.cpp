@@ -1,0 +1,34 @@
+#include <cltutor/catch.hpp>
+
+#include "protocol/message.hpp"
+
+using namespace cltutor;
+
+TEST_CASE("a message survives the trip, on one line") {
+  const Fault fault{.code = Code::data_race,
+                    .weight = Fault::Weight::note,
+                    .message = "two\nlines",
+                    .here = {.file = "kernel.cl", .line = 7},
+                    .there = {.frames = {1, 0xFFFFFFFFFFFF}}};
+  const std::string line = encode(fault);
+  CHECK(line.find('\n') == std::string::npos);
+  const Fault back = std::get<Fault>(decode(line).value());
+  CHECK(back.code == Code::data_race);
+  CHECK(back.message == "two\nlines");
+  CHECK(back.here.line == 7);
+  CHECK(back.there.frames == fault.there.frames);
+}
+
+TEST_CASE("the line that the signal handler writes by hand is a Died") {
+  const Died died = std::get<Died>(decode(R"([0,[11,"",false,["",0,[0,4096]]]])").value());
+  CHECK(died.signal == 11);
+  CHECK(died.place.frames.back() == 4096);
+}
+
+TEST_CASE("what is no message is ignored") {
+  for (const char* line : {"", "passed", "[]", "[999,[]]", "[0,[]]", "{\"a\":1}"}) {
+    CHECK_FALSE(decode(line));
+  }
+  CHECK_FALSE(decode(encode(Fault{.code = static_cast<Code>(500)})));
+  CHECK_FALSE(decode(encode(Launch{.kernel = "k", .local = {0, 1, 1}})));
+}
