@@ -10,7 +10,7 @@ using Words = std::vector<std::string>;
 
 // Host code only enqueues work, so optimising it would just make the student wait.
 // The assertions turn an index past the end of a span or vector into a crash at that line.
-const Words host_flags{"-O0", "-g1", "-D_GLIBCXX_ASSERTIONS", "-w"};
+const Words host_flags{"-O0", "-g1", "-D_GLIBCXX_ASSERTIONS", "-Werror=return-type"};
 
 Words flags_for(Builder::Flavour flavour) {
   if (flavour == Builder::Flavour::debug) return {"-g"};

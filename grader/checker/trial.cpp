@@ -105,7 +105,7 @@ Trial::Trial() : state_(current_case().given.seed) {
   for (const Size& size : current_case().given.sizes) state_ = random() ^ size.value;
 }
 
-std::size_t Trial::size(const std::string& name) const {  // NOLINT(*-to-static)
+std::size_t Trial::size(const std::string& name) const {
   const std::vector<Size>& sizes = current_case().given.sizes;
   const auto found = std::ranges::find(sizes, name, &Size::name);
   if (found == sizes.end()) throw Error("`{}` is not among the sizes in exercise.toml", name);
@@ -128,7 +128,7 @@ std::vector<float> Trial::random_floats(std::size_t count) {
   return values;
 }
 
-void Trial::call(std::initializer_list<Passed> arguments) {  // NOLINT(*-to-static)
+void Trial::call(std::initializer_list<Passed> arguments) {
   Call call;
   std::size_t offset = 0;
   for (const Passed& passed : arguments) {

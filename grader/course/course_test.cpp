@@ -10,7 +10,7 @@ using namespace cltutor;
 
 namespace {
 
-const std::string definition = R"(format = 1
+const std::string definition = R"toml(format = 1
 title = "One"
 order = 1
 points = 4
@@ -21,7 +21,7 @@ sizes = ["rows", "cols", "steps"]
 grows = ["rows", "cols"]
 small = [[3, 5, 2]]
 large = [30, 50, 2]
-)";
+)toml";
 
 /// A course of one exercise, and a workspace.
 struct Tiny {
@@ -34,7 +34,8 @@ struct Tiny {
 
   Tiny() {
     write_file(folder / "exercise.toml", definition);
-    for (const char* name : {"README.md", host_file, kernel_file}) write_file(folder / name, "first\n");
+    for (const char* name : {"README.md", host_file, kernel_file})
+      write_file(folder / name, "first\n");
   }
   [[nodiscard]] Course course() const { return Course(root.path()); }
 };
@@ -46,7 +47,8 @@ TEST_CASE_METHOD(Tiny, "a mistake in exercise.toml is given with its line and ke
     write_file(folder / "exercise.toml", replace_all(definition, from, to));
     CHECK_THROWS_WITH(course(), ContainsSubstring(message));
   };
-  refused("order = 1", "order = 1\nhnits = []", ":4: `hnits` is not a key here; did you mean `hints`?");
+  refused("order = 1", "order = 1\nhnits = []",
+          ":4: `hnits` is not a key here; did you mean `hints`?");
   refused("points = 4", "points = \"4\"", ":4: `points` must be a number");
   refused("wrong-result", "wrong", ":6: `skeleton_finding` cannot be \"wrong\"");
   refused("[3, 5, 2]", "[3, 5]", ":10: `small` needs one number for each of `sizes`");

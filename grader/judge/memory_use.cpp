@@ -109,6 +109,21 @@ void judge_coalescing(const Use& use, Findings& findings) {
   }
 }
 
+std::string bank_advice(const LineTraffic& line, const Launch& launch, const Profile& profile) {
+  if (launch.dimensions > 1 && launch.local[0] < profile.lanes) {
+    return fmt::format(
+        "A warp of {} covers several rows of a group {} wide, and they meet in the same banks. Use "
+        "a tile {} wide with one element of padding.",
+        profile.lanes, launch.local[0], profile.banks);
+  }
+  const auto words = static_cast<std::size_t>(line.stride_bytes) / 4;
+  if (words == 0 || words % 2 == 1) return "Let neighbouring work-items use neighbouring words.";
+  return fmt::format(
+      "Neighbouring work-items are {} words apart, and there are {} banks. Make that distance odd: "
+      "1 if you can, or in a tile by one element of padding in each row.",
+      words, profile.banks);
+}
+
 void judge_banks(const Use& use, Findings& findings) {
   const std::optional<double>& budget = use.context.budgets.bank_passes;
   const auto both = [&](double LineTraffic::*count) {
@@ -119,18 +134,8 @@ void judge_banks(const Use& use, Findings& findings) {
     return each.access == Access::atomic ? 0 : each.passes - each.ideal_passes;
   });
   if (line == nullptr) return;
-  const Profile& profile = use.context.profile;
-  const Launch& launch = use.kernel_of(*line).largest.launch;
   const std::string advice =
-      launch.dimensions > 1 && launch.local[0] < profile.lanes
-          ? fmt::format(
-                "A warp of {} covers several rows of a group {} wide, and they meet in the "
-                "same banks. Use a tile {} wide with one element of padding.",
-                profile.lanes, launch.local[0], profile.banks)
-          : fmt::format(
-                "Neighbouring work-items are {:.0f} words apart, and there are {} banks. Make "
-                "that distance odd, for instance with one element of padding in each row.",
-                line->stride_bytes / 4, profile.banks);
+      bank_advice(*line, use.kernel_of(*line).largest.launch, use.context.profile);
   findings.push_back(use.context.finding(
       Code::bank_conflict, budget.has_value(), line->place,
       fmt::format("{{here}} {} `{}` in {:.3g} passes per request where {:.3g} would do, because "

@@ -30,10 +30,16 @@ std::optional<Finding> judge_audit(const Outcome& outcome, const TechniqueContex
     return not_on_device(context, launches.front().place,
                          "The answer was already among the uploads before the launch at {here}.");
   }
-  double groups = 0;
-  for (const Launch& launch : launches) groups += static_cast<double>(launch.groups());
   const BusTraffic bus = model_bus(outcome.trace);
   const double downloaded = bus.downloaded();
+  // With much more than that, the device may have used a wider type, or made partial results.
+  if (outcome.returned->answer_is_in_no_buffer && downloaded < 1.5 * context.output_bytes()) {
+    return not_on_device(context, launches.back().place,
+                         "What the launch at {here} leaves in its buffers is not the answer; the "
+                         "host works on it further.");
+  }
+  double groups = 0;
+  for (const Launch& launch : launches) groups += static_cast<double>(launch.groups());
   if (downloaded <= context.input_bytes() / 8 ||
       downloaded <= 2 * groups * context.output_bytes()) {
     return std::nullopt;

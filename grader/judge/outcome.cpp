@@ -112,9 +112,14 @@ std::string describe_crash(const Outcome& outcome, const Died& died, const std::
                        outcome.given.sizes.empty() ? "" : " The function has to return instead.",
                        last_lines(outcome.output));
   }
-  return fmt::format("The program crashed{}{} ({}). {}{}", where, on_case(outcome),
-                     strsignal(exit.signal), explain_signal(exit.signal),
-                     last_lines(outcome.output));
+  const bool may_be_kernel = where.empty() && !outcome.simulated && exit.signal == SIGSEGV;
+  return fmt::format(
+      "The program crashed{}{} ({}). {}{}", where, on_case(outcome), strsignal(exit.signal),
+      may_be_kernel
+          ? "That was outside your host code. On a CPU, kernels run inside the program, and crash "
+            "it with a stray index, or with private arrays too large for the stack."
+          : explain_signal(exit.signal),
+      last_lines(outcome.output));
 }
 
 Finding judge_ending(const Outcome& outcome, const Died& died, const Locator& locator) {
@@ -169,7 +174,14 @@ Finding judge_wrong_answer(const Outcome& outcome, const Locator& locator) {
   }
   const Launch& launch = launches.back();
   finding.location = locate(launch.place, locator);
-  if (outcome.judged.has_unwritten && outcome.judged.wrong_share < 1) {
+  const bool fetches =
+      std::ranges::any_of(events_of<Transfer>(outcome.trace), [](const Transfer& each) {
+        return each.kind == Transfer::Kind::read || each.kind == Transfer::Kind::map_read ||
+               each.kind == Transfer::Kind::map_write;
+      });
+  if (!fetches) {
+    finding.message += "\nNothing reads or maps a buffer, so the result stays on the device.";
+  } else if (outcome.judged.has_unwritten && outcome.judged.wrong_share < 1) {
     finding.message += fmt::format(
         "\nThe launch at {} has a range of {}.{}", mention(launch.place, locator),
         fmt::join(std::span(launch.global).first(std::min<std::size_t>(launch.dimensions, 3)),

@@ -1,6 +1,7 @@
 #include "judge/shapes.hpp"
 
 #include <cltutor/catch.hpp>
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -21,8 +22,9 @@ const Shape near{.kind = Shape::Kind::near, .ratio = 0.6};
 
 /// Samples 500 runs as the stage does, and counts their verdicts. Noise only ever adds time: a
 /// little to every sample, and up to `spike` times more to one in five.
-std::map<Decision, int> verdicts(const Shape& shape, const Round& truth, double spike, bool busy = false) {
-  std::mt19937 random(7);  // NOLINT(cert-msc51-cpp): the same samples in every run.
+std::map<Decision, int> verdicts(const Shape& shape, const Round& truth, double spike,
+                                 bool busy = false) {
+  std::mt19937 random(7);  // The same samples in every run.
   const auto uniform = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
   const auto noisy = [&](double seconds) {
     const double jitter = 0.1 * uniform();
@@ -97,7 +99,9 @@ TEST_CASE("timed arrays grow with the device, and fit into a small one") {
                         .memory_bytes = memory * mebibyte,
                         .max_buffer_bytes = memory * mebibyte / 4,
                         .cache_bytes = mebibyte};
-    return timed_array_bytes(device, {.copy_bytes_per_second = bytes_per_second, .launch_seconds = 1e-5}) / mebibyte;
+    return timed_array_bytes(device,
+                             {.copy_bytes_per_second = bytes_per_second, .launch_seconds = 1e-5}) /
+           mebibyte;
   };
   CHECK(mebibytes(DeviceClass::cpu, 16384, 2e10) == 4);
   CHECK(mebibytes(DeviceClass::integrated, 4096, 4e10) == 16);

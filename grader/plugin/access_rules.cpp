@@ -50,6 +50,9 @@ std::string race_remedy(const RaceDetector::Race& race, bool is_local, bool on_o
         "it the flag {}.",
         fence);
   }
+  if (on_one_line && race.earlier.kind == Kind::write && race.later.kind == Kind::write) {
+    return "Two work-items compute the same index, and the last one wins. Check the index.";
+  }
   if (!on_one_line) {
     return fmt::format(
         "Nothing says which comes first, even if this device happens to get it "
@@ -172,6 +175,10 @@ void AccessRules::report_race(const RaceDetector::Race& race, const oclgrind::Me
                     verb_for(second.kind), target.index(), quoted(target), verb_for(first.kind),
                     race_remedy(race, memory.getAddressSpace() == oclgrind::AddrSpaceLocal,
                                 fault.here.line == fault.there.line));
+    const std::vector<std::string> names =
+        scene_.parameters_for({.memory = &memory, .address = race.address});
+    if (names.size() > 1)
+      fault.message += fmt::format(" In this launch `{}` are one buffer.", join(names, "` and `"));
   }
   report(fault);
 }

@@ -114,6 +114,15 @@ Target Scene::parameter(unsigned index) const {
           .element_bytes = pointee->isSized() ? oclgrind::getTypeSize(pointee) : 1};
 }
 
+std::vector<std::string> Scene::parameters_for(const MemoryAccess& access) const {
+  std::vector<std::string> names;
+  for (unsigned i = 0; i < running_.arguments.size(); ++i) {
+    const auto& view = running_.arguments[i];
+    if (view && view->storage.get() == storage_of(access)) names.push_back(parameter(i).name);
+  }
+  return names;
+}
+
 Target Scene::global_target(const tracer::Storage& storage, std::int64_t offset) const {
   // Of several sub-buffers of one parent, the one that starts last before the access.
   std::optional<Target> best;

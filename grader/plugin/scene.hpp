@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "plugin/oclgrind.hpp"
 #include "tracer/bridge.hpp"
@@ -65,6 +66,8 @@ class Scene {
   [[nodiscard]] tracer::Storage* storage_of(const MemoryAccess& access) const;
   [[nodiscard]] Target target_of(const MemoryAccess& access) const;
   [[nodiscard]] Target parameter(unsigned index) const;
+  /// The names of all parameters that were given the buffer of this access.
+  [[nodiscard]] std::vector<std::string> parameters_for(const MemoryAccess& access) const;
 
  private:
   [[nodiscard]] Place place_at(const std::string& file, int line) const;

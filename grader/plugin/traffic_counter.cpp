@@ -127,7 +127,8 @@ void TrafficCounter::note_reuse(const MemoryAccess& access, Space space, std::si
     local_writers_[access.address] = item;
   } else if (space == Space::local) {
     const auto writer = local_writers_.find(access.address);
-    result_.shares_local_memory |= writer == local_writers_.end() || writer->second != item;
+    result_.shares_local_memory |=
+        writer == local_writers_.end() || writer->second != item || access.item == nullptr;
   } else if (access.kind == Access::atomic) {
     result_.busiest_atomic = std::max(result_.busiest_atomic, real(++atomics_[access.address]));
   } else {

@@ -114,6 +114,7 @@ struct Returned {
   double kernel_seconds = 0;
   std::size_t launches = 0;
   bool answer_was_uploaded = false;
+  bool answer_is_in_no_buffer = false;
 };
 
 /// From the checker: what the Catch2 assertions made of the outputs.

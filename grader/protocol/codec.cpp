@@ -38,7 +38,8 @@ auto fields(Call& x) {
   return std::tie(x.arguments, x.rules);
 }
 auto fields(Returned& x) {
-  return std::tie(x.wall_seconds, x.kernel_seconds, x.launches, x.answer_was_uploaded);
+  return std::tie(x.wall_seconds, x.kernel_seconds, x.launches, x.answer_was_uploaded,
+                  x.answer_is_in_no_buffer);
 }
 auto fields(Judged& x) {
   return std::tie(x.passed, x.message, x.wrong_share, x.has_unwritten, x.output_digest);

@@ -11,10 +11,8 @@
 #include "support/files.hpp"
 
 // These exist only in a build with AddressSanitizer.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
 extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void*, std::size_t);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace cltutor::runner {
 namespace {

@@ -1,7 +1,6 @@
 // Making and releasing buffers and images.
 #include <fmt/core.h>
 
-#include <array>
 #include <bit>
 
 #include "tracer/audit.hpp"
@@ -52,6 +51,7 @@ cl_mem make_memory(cl_mem_flags flags, std::size_t bytes, const Make& make) {
   cl_mem handle = make();
   bridge().being_made = nullptr;
   if (handle != nullptr) {
+    audit_memory(handle);
     state().memories[handle] = std::make_shared<Memory>(
         Memory{.storage = storage, .bytes = storage->bytes, .flags = flags});
   }
@@ -59,16 +59,13 @@ cl_mem make_memory(cl_mem_flags flags, std::size_t bytes, const Make& make) {
 }
 
 /// A real device often hands out memory that is zero, or still holds the last right answer.
-void fill_with_poison(cl_context context, cl_mem buffer, std::size_t bytes) {
+void fill_with_poison(cl_mem buffer, std::size_t bytes) {
   const std::size_t whole_words = bytes - bytes % sizeof poison_word;
   if (whole_words == 0) return;
-  std::array<cl_device_id, 16> devices{};
-  DRIVER(clGetContextInfo)(context, CL_CONTEXT_DEVICES, sizeof devices, devices.data(), nullptr);
-  cl_command_queue queue = DRIVER(clCreateCommandQueue)(context, devices[0], 0, nullptr);
-  const auto fill = DRIVER(clEnqueueFillBuffer);
-  fill(queue, buffer, &poison_word, sizeof poison_word, 0, whole_words, 0, nullptr, nullptr);
-  DRIVER(clFinish)(queue);
-  DRIVER(clReleaseCommandQueue)(queue);
+  on_own_queue(buffer, [&](cl_command_queue queue) {
+    return DRIVER(clEnqueueFillBuffer)(queue, buffer, &poison_word, sizeof poison_word, 0,
+                                       whole_words, 0, nullptr, nullptr);
+  });
 }
 
 }  // namespace
@@ -96,7 +93,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     label(*storage, content);
     audit_upload(content);
   } else if (!simulating() && state().mode != Mode::timed) {
-    fill_with_poison(context, handle, bytes);
+    fill_with_poison(handle, bytes);
   }
   if (wraps) storage->host = content.data();
   if (wraps && simulating()) adopt_host_pointer(storage);

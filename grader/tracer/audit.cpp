@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <vector>
 
 #include "tracer/state.hpp"
@@ -9,9 +10,17 @@
 namespace cltutor::tracer {
 namespace {
 
+using Bytes = std::vector<std::byte>;
+
+// Random data does not repeat a window this long by chance.
+constexpr std::size_t window_bytes = 32;
+constexpr std::size_t windows = 7;
+constexpr std::size_t long_answer_bytes = 1 << 18;
+
 struct Audit {
-  std::vector<std::byte> inputs;
-  std::vector<std::byte> uploads;
+  std::vector<cl_mem> memories;
+  Bytes inputs;
+  Bytes uploads;
   bool launched = false;
   bool results_came_back = false;
 };
@@ -23,6 +32,42 @@ bool holds(std::span<const std::byte> haystack, std::span<const std::byte> needl
 
 bool is_one_word_repeated(std::span<const std::byte> bytes) {
   return std::ranges::equal(bytes.subspan(4), bytes.first(bytes.size() - 4));
+}
+
+/// How many of some windows, spread over `source`, are also in `target`.
+std::size_t windows_found(std::span<const std::byte> source, std::span<const std::byte> target,
+                          bool unless_input = true) {
+  const std::size_t step = source.size() / (windows + 1) / window_bytes * window_bytes;
+  std::size_t found = 0;
+  for (std::size_t i = 1; i <= windows && step > 0 && !target.empty(); ++i) {
+    const auto window = source.subspan(i * step, window_bytes);
+    if (is_one_word_repeated(window) || !holds(target, window)) continue;
+    if (!unless_input || !holds(audit.inputs, window)) ++found;
+  }
+  return found;
+}
+
+/// Nothing if one of them cannot be read, such as an image, or a buffer over memory that is gone.
+std::optional<std::vector<Bytes>> read_buffers() {
+  std::vector<Bytes> buffers;
+  for (cl_mem memory : audit.memories) {
+    const auto about = DRIVER(clGetMemObjectInfo);
+    if ((query<cl_mem_flags>(about, memory, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0 ||
+        query<cl_mem_object_type>(about, memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
+      return std::nullopt;
+    }
+    Bytes& bytes = buffers.emplace_back(query<std::size_t>(about, memory, CL_MEM_SIZE));
+    const auto read = [&](cl_command_queue queue) {
+      return DRIVER(clEnqueueReadBuffer)(queue, memory, CL_TRUE, 0, bytes.size(), bytes.data(), 0,
+                                         nullptr, nullptr);
+    };
+    if (on_own_queue(memory, read) != CL_SUCCESS) return std::nullopt;
+  }
+  // A buffer that an earlier call made, and this one uses, is not on our list.
+  const bool saw_all = std::ranges::all_of(state().memories, [](const auto& entry) {
+    return std::ranges::count(audit.memories, entry.first) != 0;
+  });
+  return saw_all ? std::optional(std::move(buffers)) : std::nullopt;
 }
 
 }  // namespace
@@ -51,22 +96,25 @@ void audit_download() {
   audit.results_came_back = audit.launched;
 }
 
-bool answer_was_uploaded() {
-  // Random data does not repeat a window this long by chance.
-  constexpr std::size_t window_bytes = 32;
-  constexpr std::size_t windows = 7;
-  if (audit.uploads.empty()) return false;
-  return std::ranges::any_of(state().regions, [](const Region& region) {
-    const std::size_t step = region.bytes.size() / (windows + 1) / window_bytes * window_bytes;
-    if (!region.argument.is_output() || step == 0) return false;
-    std::size_t found = 0;
-    for (std::size_t i = 1; i <= windows; ++i) {
-      const auto window = region.bytes.subspan(i * step, window_bytes);
-      if (is_one_word_repeated(window)) continue;
-      if (holds(audit.uploads, window) && !holds(audit.inputs, window)) ++found;
-    }
-    return found > windows / 2;
-  });
+void audit_memory(cl_mem memory) {
+  if (state().mode != Mode::audit) return;
+  DRIVER(clRetainMemObject)(memory);
+  audit.memories.push_back(memory);
+}
+
+void end_audit(Returned& returned) {
+  if (state().mode != Mode::audit) return;
+  const std::optional<std::vector<Bytes>> buffers = read_buffers();
+  for (const Region& region : state().regions) {
+    if (!region.argument.is_output()) continue;
+    returned.answer_was_uploaded |= windows_found(region.bytes, audit.uploads) > windows / 2;
+    // A short answer may be combined from partial results; a long one comes as the device left it.
+    if (!buffers || region.bytes.size() < long_answer_bytes) continue;
+    returned.answer_is_in_no_buffer |= std::ranges::none_of(*buffers, [&](const Bytes& buffer) {
+      return windows_found(buffer, region.bytes, false) > 0;
+    });
+  }
+  for (cl_mem memory : std::exchange(audit.memories, {})) DRIVER(clReleaseMemObject)(memory);
 }
 
 }  // namespace cltutor::tracer

@@ -3,6 +3,9 @@
 #include <cstddef>
 #include <span>
 
+#include "protocol/call.hpp"
+#include "tracer/driver.hpp"
+
 /// Tells a kernel that computes the answer from one that copies an answer made on the host.
 /// These do nothing outside `Mode::audit`.
 namespace cltutor::tracer {
@@ -12,7 +15,10 @@ void audit_upload(std::span<const std::byte> bytes);
 void audit_launch();
 void audit_download();
 
-/// Whether the outputs were among the uploads before any result of a kernel had come back.
-bool answer_was_uploaded();
+/// Keeps the buffer until the end of the audit.
+void audit_memory(cl_mem memory);
+
+/// Looks for the outputs among the uploads from before any result came back, and in the buffers.
+void end_audit(Returned& returned);
 
 }  // namespace cltutor::tracer

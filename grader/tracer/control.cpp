@@ -45,7 +45,7 @@ Returned end_call() {
   } else {
     drain_device(returned);
   }
-  returned.answer_was_uploaded = answer_was_uploaded();
+  end_audit(returned);
   return returned;
 }
 

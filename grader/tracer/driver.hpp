@@ -9,6 +9,7 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <string>
@@ -49,6 +50,19 @@ std::string query_text(Function function, Keys... keys) {
   function(keys..., size, text.data(), nullptr);
   text.resize(std::strlen(text.c_str()));
   return text;
+}
+
+/// Runs a command of the tracer's own, in a queue that the program does not see.
+template <typename Enqueue>
+cl_int on_own_queue(cl_mem memory, const Enqueue& enqueue) {
+  auto* const context = query<cl_context>(DRIVER(clGetMemObjectInfo), memory, CL_MEM_CONTEXT);
+  const auto devices =
+      query<std::array<cl_device_id, 16>>(DRIVER(clGetContextInfo), context, CL_CONTEXT_DEVICES);
+  cl_command_queue queue = DRIVER(clCreateCommandQueue)(context, devices[0], 0, nullptr);
+  const cl_int error = enqueue(queue);
+  DRIVER(clFinish)(queue);
+  DRIVER(clReleaseCommandQueue)(queue);
+  return error;
 }
 
 /// The last three parameters of a `clGet...Info` function, for answers of our own.
