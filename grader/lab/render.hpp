@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "lab/result.hpp"
+#include "report/style.hpp"
+
+namespace cltutor::labs {
+
+/// Tables and small plots, with those of `recorded` beside the reader's own.
+std::string to_terminal(const Result& result, std::span<const Result> recorded, const Style& style);
+
+/// The same as one page that needs no other file.
+std::string to_html(const Result& result, std::span<const Result> recorded);
+
+/// A row for each point, then one for each statement.
+std::string to_csv(const Result& result);
+
+}  // namespace cltutor::labs
