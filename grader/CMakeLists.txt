@@ -71,17 +71,25 @@ endif()
 configure_file(build/kit_config.hpp.in kit_config.hpp.in @ONLY)
 file(GENERATE OUTPUT kit_config.hpp INPUT "${CMAKE_CURRENT_BINARY_DIR}/kit_config.hpp.in")
 
-sources_in(grader_sources course build run judge report check verify)
+sources_in(grader_sources course build run judge report check verify lab)
 add_library(cltutor_grader STATIC ${grader_sources})
 target_include_directories(cltutor_grader PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(cltutor_grader PRIVATE nlohmann_json::nlohmann_json)
 uses_base(cltutor_grader)
 
+# The probe that measures the labs. It goes without the tracer, which would be timed too.
+file(GLOB lab_probe_sources CONFIGURE_DEPENDS probe/lab_*.cpp)
+add_executable(cltutor-lab-probe ${lab_probe_sources} runner/devices.cpp)
+target_link_libraries(cltutor-lab-probe PRIVATE cltutor_grader OpenCL::OpenCL)
+set_target_properties(cltutor-lab-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CLTUTOR_PARTS}")
+# Its serial loop races the device, and must not lose for the sake of a quick build.
+set_source_files_properties(probe/lab_break_even.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
 sources_in(cli_sources cli)
 add_executable(cltutor ${cli_sources})
 target_link_libraries(cltutor PRIVATE cltutor_grader)
 uses_base(cltutor)
-add_dependencies(cltutor cltutor-probe cltutor_checker)
+add_dependencies(cltutor cltutor-probe cltutor-lab-probe cltutor_checker)
 if(CLTUTOR_SIMULATOR)
   add_dependencies(cltutor cltutor_plugin)
 endif()

@@ -33,6 +33,9 @@ struct Arguments {
   std::vector<std::string> variants;
 
   std::vector<std::string> program;
+
+  std::string csv;
+  std::string html;
 };
 
 }  // namespace cltutor::cli

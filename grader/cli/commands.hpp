@@ -25,6 +25,9 @@ int devices(Context& context);
 int doctor(Context& context);
 int explain(Context& context);
 
+// lab_command.cpp
+int lab(Context& context);
+
 // verify_command.cpp
 int verify(Context& context);
 

@@ -28,6 +28,7 @@ class CommandLine {
         ->envname("CLTUTOR_COURSE");
     app_.add_flag("-y,--yes", arguments_.yes, "Do not ask");
     add_learning();
+    add_lab();
     add_tools();
   }
 
@@ -120,6 +121,15 @@ class CommandLine {
         ->required();
     add("update", update, "Refresh the skeletons that you have not touched");
     add("explain", explain, "Say what a finding means").add_option("CODE", arguments_.name);
+  }
+
+  void add_lab() {
+    CLI::App& command = with_json(with_device(add("lab", lab, "Run an experiment on a device")));
+    command.add_option("NAME", arguments_.name, "The lab; without it, they are listed");
+    command.add_option("--csv", arguments_.csv,
+                       "Write CSV to this file, or with - to standard output");
+    command.add_option("--html", arguments_.html, "Write a page with plots to this file");
+    command.add_flag("--record", arguments_.record, "Store the result under labs/recorded/");
   }
 
   void add_tools() {

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "lab/catalogue.hpp"
+#include "lab/json.hpp"
+#include "lab/measure.hpp"
+#include "lab/recorded.hpp"
+#include "lab/render.hpp"
+#include "run/devices.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cltutor::cli {
+namespace {
+
+bool is_standard_output(const std::string& target) {
+  return target == "-" || target == "/dev/stdout";
+}
+
+void deliver(const std::string& target, const std::string& content) {
+  if (target.empty()) return;
+  if (is_standard_output(target)) {
+    std::cout << content << std::flush;
+  } else if (fs::is_regular_file(target) || !fs::exists(target)) {
+    write_file(target, content);
+  } else if (!(std::ofstream(target) << content << std::flush)) {  // A pipe or a device.
+    throw Error("cannot write to {}; name a file", target);
+  }
+}
+
+int list_labs(Context& context) {
+  const Arguments& arguments = context.arguments();
+  if (arguments.record || !(arguments.json + arguments.csv + arguments.html).empty()) {
+    throw Error("say which lab to run; `cltutor lab` lists them");
+  }
+  for (const labs::Experiment& experiment : labs::experiments()) {
+    context.say(fmt::format("{:<12}{}\n", experiment.name, experiment.question));
+  }
+  context.say("\nRun one with: cltutor lab NAME\n");
+  return passed;
+}
+
+/// What repeats the measurement. The names of output files are no part of that.
+std::string command_for(const Arguments& arguments) {
+  std::string command = "cltutor lab " + arguments.name;
+  if (!arguments.device.empty()) command += " --device " + shell_quote(arguments.device);
+  return arguments.record ? command + " --record" : command;
+}
+
+}  // namespace
+
+int lab(Context& context) {
+  const Arguments& arguments = context.arguments();
+  if (arguments.name.empty()) return list_labs(context);
+  const labs::Experiment& experiment = labs::experiment_named(arguments.name);
+  const auto piped = std::ranges::count_if(
+      std::array{arguments.json, arguments.csv, arguments.html}, is_standard_output);
+  if (piped > 1) throw Error("only one format can go to standard output; name a file for the rest");
+
+  const Kit& kit = context.kit();
+  const Device device = choose_device(list_devices(kit), arguments.device);
+  context.show_step(fmt::format("measuring {} on {}", experiment.name, device.name));
+  labs::Result result = labs::measure(kit, experiment.name, device);
+  context.show_step("");
+  result.command = command_for(arguments);
+
+  std::vector<labs::Result> recorded = labs::read_recorded(
+      kit.root, experiment.name, [&](const std::string& text) { context.warn(printable(text)); });
+  const fs::path own_file = labs::recorded_file(kit.root, result);
+  if (arguments.record) {  // This run replaces the one of the same device.
+    std::erase_if(recorded, [&](const labs::Result& old) {
+      return labs::recorded_file(kit.root, old) == own_file;
+    });
+  }
+  experiment.conclude(result, recorded);
+
+  std::ostream& reader = piped == 0 ? std::cout : std::cerr;
+  const Style style = Style::for_descriptor(piped == 0 ? STDOUT_FILENO : STDERR_FILENO);
+  reader << labs::to_terminal(result, recorded, style) << std::flush;
+  if (arguments.record) {
+    write_file(own_file, labs::to_json(result));
+    reader << "\nRecorded in " << shown_path(own_file) << std::endl;
+  }
+  deliver(arguments.json, labs::to_json(result));
+  deliver(arguments.csv, labs::to_csv(result));
+  deliver(arguments.html, labs::to_html(result, recorded));
+  return passed;
+}
+
+}  // namespace cltutor::cli
