@@ -70,7 +70,7 @@ std::string label_of(const Series& series) {
 std::string figure_at(const Series& series, double x, Unit unit) {
   const Point* const point = series.at(x);
   if (point == nullptr) return "-";
-  const std::string median = quantity(point->median(), unit);
+  std::string median = quantity(point->median(), unit);
   if (point->samples.size() == 1) return median;
   return fmt::format("{} ~{:.0f}%", median, 100 * point->scatter());
 }

@@ -51,8 +51,10 @@ void run_trials(std::span<const Trial> trials, double seconds, std::vector<Chart
 std::size_t grow_until(double seconds, std::size_t amount, std::size_t most,
                        const std::function<double(std::size_t)>& time_of) {
   // A slow run counts only if a second one agrees: the first may have compiled or been disturbed.
-  const auto is_enough = [&] { return time_of(amount) >= seconds; };
-  while (amount < most && !(is_enough() && is_enough())) amount *= 2;
+  for (int slow_runs = 0; amount < most && slow_runs < 2;) {
+    slow_runs = time_of(amount) >= seconds ? slow_runs + 1 : 0;
+    if (slow_runs == 0) amount *= 2;
+  }
   return std::min(amount, most);
 }
 

@@ -55,8 +55,9 @@ class Transfers {
       : bench_(bench), bytes_(bytes), pageable_(bytes), found_(bench.ones(sizeof(cl_uint))) {}
 
   void measure(std::vector<Chart>& charts) {
-    // Declared before the trials, whose buffers must go before the memory that they use.
+    // Trials refer to buffers, and buffers to arrays, so each must outlive the next.
     std::list<HostArray> own_arrays;
+    std::list<cl::Buffer> buffers;
     std::vector<Trial> trials;
     cl::Buffer plain;
     for (const Allocation& allocation : allocations) {
@@ -65,7 +66,7 @@ class Transfers {
                    ? own_arrays.emplace_back(bytes_, allocation.misalignment).data()
                    : pageable_.data();
       };
-      const cl::Buffer buffer = create(allocation, host_array());
+      const cl::Buffer& buffer = buffers.emplace_back(create(allocation, host_array()));
       write(buffer, pageable_.data());
       if (allocation.flags == 0) plain = buffer;
       add_flag_trials(trials, allocation.name, buffer);
@@ -97,7 +98,7 @@ class Transfers {
   void add(std::vector<Trial>& trials, const char* chart, const char* series,
            const cl::Buffer& buffer, std::function<double()> sample) const {
     trials.push_back(
-        {chart, series, static_cast<double>(bytes_), [this, buffer, sample = std::move(sample)] {
+        {chart, series, static_cast<double>(bytes_), [this, &buffer, sample = std::move(sample)] {
            touch(buffer);
            return sample();
          }});
@@ -106,13 +107,13 @@ class Transfers {
   void add_write(std::vector<Trial>& trials, const char* chart, const char* series,
                  const cl::Buffer& buffer, const std::byte* from) const {
     add(trials, chart, series, buffer,
-        [this, buffer, from] { return wall_seconds([&] { write(buffer, from); }); });
+        [this, &buffer, from] { return wall_seconds([&] { write(buffer, from); }); });
   }
 
   void add_read(std::vector<Trial>& trials, const char* chart, const char* series,
                 const cl::Buffer& buffer, std::byte* into) const {
     add(trials, chart, series, buffer,
-        [this, buffer, into] { return wall_seconds([&] { read(buffer, into); }); });
+        [this, &buffer, into] { return wall_seconds([&] { read(buffer, into); }); });
   }
 
   void add_flag_trials(std::vector<Trial>& trials, const char* series,
@@ -120,12 +121,12 @@ class Transfers {
     add_write(trials, names::write, series, buffer, pageable_.data());
     add_read(trials, names::read, series, buffer, pageable_.data());
     add(trials, names::map, series, buffer,
-        [this, buffer] { return time_mapping(buffer, CL_MAP_READ | CL_MAP_WRITE).map; });
+        [this, &buffer] { return time_mapping(buffer, CL_MAP_READ | CL_MAP_WRITE).map; });
     add(trials, names::unmap, series, buffer,
-        [this, buffer] { return time_mapping(buffer, CL_MAP_READ | CL_MAP_WRITE).unmap; });
+        [this, &buffer] { return time_mapping(buffer, CL_MAP_READ | CL_MAP_WRITE).unmap; });
     add(trials, names::map_invalidate, series, buffer,
-        [this, buffer] { return time_mapping(buffer, CL_MAP_WRITE_INVALIDATE_REGION).map; });
-    add(trials, names::kernel, series, buffer, [this, buffer] { return reread(buffer); });
+        [this, &buffer] { return time_mapping(buffer, CL_MAP_WRITE_INVALIDATE_REGION).map; });
+    add(trials, names::kernel, series, buffer, [this, &buffer] { return reread(buffer); });
   }
 
   struct MappingSeconds {
