@@ -165,9 +165,9 @@ TEST_CASE_METHOD(User, "the command in a finding reproduces it, with the student
 }
 
 TEST_CASE_METHOD(User, "run --debug stops in the student's function", "[learner]") {
-  const Ran ran = shell("printf 'print a.size()\\ncontinue\\n' | " +
+  const Ran ran = shell("echo continue | " +
                         line_for({"run", "vector-add", "--solution", "--size", "17", "--debug"}));
-  CHECK_THAT(ran.out, ContainsSubstring("$1 = 17"));
+  CHECK_THAT(ran.out, ContainsSubstring("hit Breakpoint 1, vector_add"));
   CHECK(ran.status == 0);
 }
 

@@ -137,12 +137,13 @@ class TimingRun {
     const Outcome outcome =
         session_->run(subject_.make_case(sizes, ++calls_), {.mode = Mode::timed});
     const TechniqueContext context = subject_.technique_context(outcome);
-    if (outcome.is_right() && (outcome.returned->launches > 0 || !subject_.exercise.on_device)) {
+    const bool is_right = outcome.is_right() && events_of<Fault>(outcome.trace).empty();
+    if (is_right && (outcome.returned->launches > 0 || !subject_.exercise.on_device)) {
       moved_bytes_ = std::max(moved_bytes_, context.input_bytes() + context.output_bytes());
       return outcome.returned;
     }
     result_.detail = "stopped at " + describe(sizes);
-    if (outcome.is_right()) {
+    if (is_right) {
       result_.findings.push_back(no_kernel_ran(context));
     } else if (!outcome.ending ||
                (outcome.ending->cause == Ending::Cause::exited && !ran_out_of_memory(outcome))) {
@@ -170,9 +171,8 @@ class TimingRun {
       if (each.verdict.decision == Decision::broken) {
         result_.findings.push_back(
             {.code = Code::timing_shape,
-             .message = fmt::format("On this device, {} for a good answer. Yours does not: {}, "
-                                    "measured in {}. `cltutor check --verbose` shows where the "
-                                    "bytes go.",
+             .message = fmt::format("For a good answer, {} on this device. For yours {}, measured "
+                                    "in {}. `cltutor check --verbose` shows where the bytes go.",
                                     claim, describe_figure(each.shape, each.verdict.estimate),
                                     counted(each.rounds.size(), "round"))});
       } else if (each.verdict.decision == Decision::open &&

@@ -94,7 +94,8 @@ std::string claim_of(const Shape& shape) {
     case Shape::Kind::flat:
       return fmt::format("{} stays flat as {} grows", time, shape.vary);
     case Shape::Kind::faster:
-      return fmt::format("{} beats the probe {} by {:g} times", time, shape.baseline, shape.ratio);
+      return fmt::format("{} is at least {:g} times shorter than that of the probe {}", time,
+                         shape.ratio, shape.baseline);
     case Shape::Kind::near:
       break;
   }

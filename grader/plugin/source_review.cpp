@@ -70,17 +70,28 @@ std::string without_sign(const std::string& type) {
   return name == "int" ? "integer" : name;
 }
 
+bool is_triple(const llvm::Type* type) {
+  return type_name(type).ends_with("3");
+}
+
+void review_triples(const Scene& scene, const std::vector<const llvm::Instruction*>& code) {
+  const bool steps_by_triples = std::ranges::any_of(code, [](const llvm::Instruction* each) {
+    const auto* const element = llvm::dyn_cast<llvm::GetElementPtrInst>(each);
+    return element != nullptr && element->getAddressSpace() == oclgrind::AddrSpaceGlobal &&
+           is_triple(element->getSourceElementType());
+  });
+  if (!steps_by_triples) return;
+  clue(scene,
+       "The kernel at {here} indexes vectors of three, and each takes the room of four. Use vload3 "
+       "and vstore3 for packed triples.");
+}
+
 void review_parameter(const Scene& scene, unsigned index, const tracer::Storage& storage) {
   const Target parameter = scene.parameter(index);
   const llvm::Type* const pointee =
       scene.kernel().getFunction()->getArg(index)->getType()->getPointerElementType();
   const std::string subject = fmt::format("`{}` at {{here}}", parameter.name);
-  const auto is_triple = [](const llvm::Type* type) { return type_name(type).ends_with("3"); };
-  if (is_triple(pointee)) {
-    clue(scene, fmt::format("{} points to {}, which takes the room of four components. Read packed "
-                            "triples with vload3.",
-                            subject, parameter.element));
-  } else if (pointee->isStructTy() && std::ranges::any_of(pointee->subtypes(), is_triple)) {
+  if (pointee->isStructTy() && std::ranges::any_of(pointee->subtypes(), is_triple)) {
     clue(scene, fmt::format("The struct behind {} takes {} bytes, since a vector of three is as "
                             "large and as aligned as one of four. The host must lay it out alike.",
                             subject, parameter.element_bytes));
@@ -158,6 +169,7 @@ std::vector<Spill> spills_after_optimising(const Scene& scene) {
 void review_kernel(const Scene& scene) {
   const std::vector<const llvm::Instruction*> code = code_of(*scene.kernel().getFunction());
   review_dimensions(scene, code);
+  review_triples(scene, code);
   review_doubles(scene, code);
   const auto& arguments = scene.running().arguments;
   for (unsigned index = 0; index < arguments.size(); ++index) {

@@ -70,7 +70,8 @@ void note_wait() {
 
 void drain_device(Returned& returned) {
   const DeviceWork work = std::exchange(device_work(), {});
-  if (work.unwaited_download) report(unwaited_at_return(*work.unwaited_download, "read"));
+  // Also in a timed call, where returning early must not pay.
+  if (work.unwaited_download) tell_grader(unwaited_at_return(*work.unwaited_download, "read"));
 
   const Unlock unlock;
   for (cl_command_queue queue : work.queues) DRIVER(clFlush)(queue);

@@ -29,6 +29,14 @@ bool simulating() {
   return !child_setup().simulator.empty();
 }
 
+bool thread_has_ended() {
+  thread_local bool ended = false;
+  thread_local const struct Watch {
+    ~Watch() { ended = true; }
+  } watch;
+  return ended;
+}
+
 cl_int simulator_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   static const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(
       dlsym(simulator_library(), "clIcdGetPlatformIDsKHR"));

@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstring>
 #include <string>
+#include <thread>
 
 namespace cltutor::tracer {
 
@@ -25,13 +26,33 @@ cl_int simulator_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint*
 
 void* loader_function(const char* name);
 
+/// Whether this thread's thread-local objects are gone, as they are while static destructors run.
+bool thread_has_ended();
+
+template <typename Function>
+struct DriverFunction;
+
+template <typename Result, typename... Parameters>
+struct DriverFunction<Result (*)(Parameters...)> {
+  void* address;
+
+  Result operator()(Parameters... arguments) const {
+    const auto function = reinterpret_cast<Result (*)(Parameters...)>(address);
+    if (!simulating() || !thread_has_ended()) return function(arguments...);
+    // Oclgrind notes every call in a thread-local stack, and would write into its freed memory.
+    Result result{};
+    std::thread([&] { result = function(arguments...); }).join();
+    return result;
+  }
+};
+
 /// The function behind one of ours: the simulator's or the ICD loader's.
-#define DRIVER(name)                                                                               \
-  ([] {                                                                                            \
-    static const auto function = reinterpret_cast<decltype(&::name)>(                              \
-        cltutor::tracer::simulating() ? reinterpret_cast<void*>(cltutor::tracer::simulator().name) \
-                                      : cltutor::tracer::loader_function(#name));                  \
-    return function;                                                                               \
+#define DRIVER(name)                                                                       \
+  ([] {                                                                                    \
+    using namespace cltutor::tracer;                                                       \
+    static void* const address =                                                           \
+        simulating() ? reinterpret_cast<void*>(simulator().name) : loader_function(#name); \
+    return DriverFunction<decltype(&::name)>{address};                                     \
   }())
 
 /// The answer of a `clGet...Info` function, or a zero.

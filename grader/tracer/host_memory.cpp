@@ -17,6 +17,17 @@ std::map<int, std::weak_ptr<Storage>>& host_pointer_buffers() {
   return *buffers;
 }
 
+/// Whether `wide` looks like `narrow`, converted to a wider type.
+template <typename Narrow, typename Wide>
+bool is_widened(std::span<const std::byte> narrow, std::span<const std::byte> wide) {
+  if (wide.size() != 2 * narrow.size()) return false;
+  Narrow first{};
+  Wide converted{};
+  std::memcpy(&first, narrow.data(), sizeof first);
+  std::memcpy(&converted, wide.data(), sizeof converted);
+  return converted == first;
+}
+
 bool host_changed(const Storage& storage, const ByteRanges& ranges) {
   if (!is_accessible({storage.host, storage.bytes})) return true;
   return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
@@ -93,9 +104,19 @@ void note_if_counts_elements(const Argument& argument, std::size_t bytes) {
 
 void label(Storage& storage, std::span<const std::byte> source) {
   const Region* const region = region_at(source.data());
-  if (region == nullptr) return;
-  storage.argument = region->argument.name;
-  storage.argument_type = region->argument.type;
+  if (region != nullptr) {
+    storage.argument = region->argument.name;
+    storage.argument_type = region->argument.type;
+    return;
+  }
+  for (const Region& each : state().regions) {
+    const std::string& type = each.argument.type;
+    const bool as_doubles = type == "float" && is_widened<float, double>(each.bytes, source);
+    if (as_doubles || (type == "uint" && is_widened<cl_uint, cl_ulong>(each.bytes, source))) {
+      storage.argument = each.argument.name;
+      storage.argument_type = as_doubles ? "double" : "ulong";
+    }
+  }
 }
 
 void adopt_host_pointer(const std::shared_ptr<Storage>& storage) {
