@@ -55,13 +55,13 @@ __kernel void read_columns(__global uint* out, uint row_words, uint steps) {
 
 #define TABLE_WORDS 32
 
-#define WALK_TABLE(table)                                                                    \
-  const uint start = get_local_id(0) & (spread - 1);                                         \
-  float sum = 0;                                                                             \
-  for (uint pass = 0; pass < passes; ++pass) {                                               \
-    for (uint k = 0; k < TABLE_WORDS; ++k)                                                   \
-      sum = mad(sum, 0.5f, table[(start + pass + k) % TABLE_WORDS]);                         \
-  }                                                                                          \
+#define WALK_TABLE(table)                                            \
+  const uint start = get_local_id(0) & (spread - 1);                 \
+  float sum = 0;                                                     \
+  for (uint pass = 0; pass < passes; ++pass) {                       \
+    for (uint k = 0; k < TABLE_WORDS; ++k)                           \
+      sum = mad(sum, 0.5f, table[(start + pass + k) % TABLE_WORDS]); \
+  }                                                                  \
   out[get_global_id(0)] = sum
 
 __kernel void table_in_global(__global const float* table, __global float* out, uint spread,

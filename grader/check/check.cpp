@@ -6,6 +6,7 @@
 #include <map>
 
 #include "check/subject.hpp"
+#include "judge/ending.hpp"
 #include "support/error.hpp"
 
 namespace cltutor {

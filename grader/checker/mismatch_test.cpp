@@ -1,6 +1,7 @@
 #include "checker/mismatch.hpp"
 
 #include <cltutor/catch.hpp>
+
 #include <cmath>
 #include <functional>
 #include <vector>
@@ -10,7 +11,8 @@ using namespace cltutor;
 namespace {
 
 /// The diagnosis of 24 elements, where `change` turns the right value at an index into the actual.
-std::string diagnosis(const std::function<double(std::size_t, double)>& change, std::size_t columns = 0) {
+std::string diagnosis(const std::function<double(std::size_t, double)>& change,
+                      std::size_t columns = 0) {
   std::vector<double> expected;
   std::vector<double> actual;
   for (std::size_t i = 0; i < 24; ++i) {
@@ -18,8 +20,14 @@ std::string diagnosis(const std::function<double(std::size_t, double)>& change, 
     actual.push_back(change(i, expected.back()));
   }
   const std::vector<double> before(24, NAN);
-  return check::diagnose({.name = "out", .actual = actual, .expected = expected, .before = before,
-                          .poison = NAN, .tolerance = 1e-6, .columns = columns}).text;
+  return check::diagnose({.name = "out",
+                          .actual = actual,
+                          .expected = expected,
+                          .before = before,
+                          .poison = NAN,
+                          .tolerance = 1e-6,
+                          .columns = columns})
+      .text;
 }
 
 }  // namespace
@@ -30,8 +38,9 @@ TEST_CASE("a wrong output is described by where it is wrong") {
         "written, or come from memory that was not.\n"
         "  out[22] is undefined, expected 485\n"
         "  out[23] is undefined, expected 530");
-  CHECK_THAT(diagnosis([](auto i, double x) { return i < 6 ? x : 0; }, 6),
-             ContainsSubstring("every row but the first. They are all zero.\n  out[row 1, column 0]"));
+  CHECK_THAT(
+      diagnosis([](auto i, double x) { return i < 6 ? x : 0; }, 6),
+      ContainsSubstring("every row but the first. They are all zero.\n  out[row 1, column 0]"));
   CHECK_THAT(diagnosis([](auto i, double x) { return i % 6 < 4 ? x : 0; }, 6),
              ContainsSubstring("only the last 2 columns"));
   CHECK_THAT(diagnosis([](auto i, double x) { return i % 6 < 4 && i < 12 ? x : 0; }, 6),
@@ -43,8 +52,11 @@ TEST_CASE("a wrong output is described by where it is wrong") {
 }
 
 TEST_CASE("a wrong output is described by how it is wrong") {
-  CHECK_THAT(diagnosis([](auto, double x) { return x + 1e-4; }), ContainsSubstring("rounding only"));
+  CHECK_THAT(diagnosis([](auto, double x) { return x + 1e-4; }),
+             ContainsSubstring("rounding only"));
   CHECK_THAT(diagnosis([](auto, double x) { return 2 * x; }), ContainsSubstring("2 times what"));
-  CHECK_THAT(diagnosis([](auto i, double) { return (i + 1) * (i + 1) + 1; }), ContainsSubstring("its neighbour"));
-  CHECK_THAT(diagnosis([](auto i, double) { return (23 - i) * (23 - i) + 1; }), ContainsSubstring("wrong places"));
+  CHECK_THAT(diagnosis([](auto i, double) { return (i + 1) * (i + 1) + 1; }),
+             ContainsSubstring("its neighbour"));
+  CHECK_THAT(diagnosis([](auto i, double) { return (23 - i) * (23 - i) + 1; }),
+             ContainsSubstring("wrong places"));
 }

@@ -31,22 +31,25 @@ Transfer transfer(Transfer::Kind kind) {
 }  // namespace
 
 TEST_CASE("findings come cause first, once, without their consequences") {
-  const Findings findings = distil({error(Code::wrong_result), error(Code::uninitialized_read),
-                                    error(Code::data_race, 7), error(Code::data_race, 7),
-                                    error(Code::data_race, 9), error(Code::access_flag)});
-  REQUIRE(codes_of(findings) == std::vector{Code::access_flag, Code::data_race, Code::wrong_result});
+  const Findings findings =
+      distil({error(Code::wrong_result), error(Code::uninitialized_read), error(Code::data_race, 7),
+              error(Code::data_race, 7), error(Code::data_race, 9), error(Code::access_flag)});
+  REQUIRE(codes_of(findings) ==
+          std::vector{Code::access_flag, Code::data_race, Code::wrong_result});
   CHECK(findings[1].message == "It is so.\nSee also kernel.cl:9.");
 }
 
 TEST_CASE("a failed call is an error only if the run goes wrong") {
-  Outcome outcome{.trace = {ApiFailure{.call = "clSetKernelArg", .error = -51, .place = {.frames = {12}}}},
-                  .returned = Returned{},
-                  .judged = {.passed = true}};
+  Outcome outcome{
+      .trace = {ApiFailure{.call = "clSetKernelArg", .error = -51, .place = {.frames = {12}}}},
+      .returned = Returned{},
+      .judged = {.passed = true}};
   CHECK_FALSE(has_error(judge_outcome(outcome, {.locator = by_number})));
   outcome.judged.passed = false;
   const Finding finding = judge_outcome(outcome, {.locator = by_number}).front();
   CHECK(finding.location == Location{"host.cpp", 12});
-  CHECK_THAT(finding.message, ContainsSubstring("clSetKernelArg at host.cpp:12 fails with CL_INVALID_ARG_SIZE"));
+  CHECK_THAT(finding.message,
+             ContainsSubstring("clSetKernelArg at host.cpp:12 fails with CL_INVALID_ARG_SIZE"));
   CHECK_THAT(finding.message, ContainsSubstring("cl_uint"));
 }
 
@@ -61,12 +64,14 @@ TEST_CASE("a failure of the simulator is never the student's") {
 }
 
 TEST_CASE("every driver's build log points to the student's line") {
-  for (const char* log : {"error: /tmp/tempfile_a.cl:5:9: use of undeclared identifier 'x'\n",
-                          "error: /tmp/a.cl:5:9 <Spelling=/tmp/a.cl:1:3>: use of undeclared identifier 'x'\n",
-                          "<kernel>:4:1: warning: odd\n<kernel>:5:9: error: use of undeclared identifier 'x'\n",
-                          "input.cl:5:9: error: use of undeclared identifier 'x'\n  y = x;\n      ^\n"}) {
+  for (const char* log :
+       {"error: /tmp/tempfile_a.cl:5:9: use of undeclared identifier 'x'\n",
+        "error: /tmp/a.cl:5:9 <Spelling=/tmp/a.cl:1:3>: use of undeclared identifier 'x'\n",
+        "<kernel>:4:1: warning: odd\n<kernel>:5:9: error: use of undeclared identifier 'x'\n",
+        "input.cl:5:9: error: use of undeclared identifier 'x'\n  y = x;\n      ^\n"}) {
     const Finding finding = judge_kernel_build(
-        {.call = "", .build_log = log, .source_file = "kernel.cl", .lines_before_source = 2}, by_number);
+        {.call = "", .build_log = log, .source_file = "kernel.cl", .lines_before_source = 2},
+        by_number);
     CHECK(finding.location == Location{"kernel.cl", 3});
     CHECK(finding.message == "kernel.cl:3: use of undeclared identifier 'x'");
   }
@@ -75,14 +80,16 @@ TEST_CASE("every driver's build log points to the student's line") {
 TEST_CASE("the bus moves bytes only when they are needed") {
   using Kind = Transfer::Kind;
   const Launch launch{.kernel = "k", .may_read = {1}, .may_write = {1}};
-  Trace trace{BufferMade{.buffer = 1, .bytes = 100}, transfer(Kind::map_write), transfer(Kind::unmap_written)};
+  Trace trace{BufferMade{.buffer = 1, .bytes = 100}, transfer(Kind::map_write),
+              transfer(Kind::unmap_written)};
   CHECK(model_bus(trace).crossings.empty());
 
   trace.insert(trace.end(), {launch, launch, transfer(Kind::map_read), transfer(Kind::map_read)});
   CHECK(model_bus(trace).uploaded() == 100);
   CHECK(model_bus(trace).downloaded() == 100);
 
-  trace.insert(trace.end(), {launch, transfer(Kind::map_invalidate), transfer(Kind::unmap_written), launch});
+  trace.insert(trace.end(),
+               {launch, transfer(Kind::map_invalidate), transfer(Kind::unmap_written), launch});
   CHECK(model_bus(trace).uploaded() == 200);
   CHECK(model_bus(trace).downloaded() == 100);
 }

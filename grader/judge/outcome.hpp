@@ -25,7 +25,4 @@ Findings judge_faults(const Outcome& outcome, const OutcomeContext& context);
 /// Why the run says nothing about the student's code, if that is so.
 std::optional<std::string> simulator_failure(const Outcome& outcome);
 
-/// What a sanitizer printed about a crash, as a finding; nothing if it found no error.
-std::optional<Finding> judge_sanitizer_report(const std::string& output);
-
 }  // namespace cltutor

@@ -22,6 +22,7 @@ TEST_CASE("a stack is located at its first line outside the libraries") {
   CHECK(first_own_line("??:0\n/usr/include/CL/opencl.hpp:7012\n./host.cpp:14 (discriminator 2)\n"
                        "./host.cpp:30\n") == Location{"host.cpp", 14});
   CHECK(first_own_line("    #0 0x7f in memcpy ../../src/libsanitizer/asan.inc:827\n"
-                       "    #1 0x55 in f(std::span<float, 8ul>) host.cpp:9\n") == Location{"host.cpp", 9});
+                       "    #1 0x55 in f(std::span<float, 8ul>) host.cpp:9\n") ==
+        Location{"host.cpp", 9});
   CHECK(first_own_line("??:?\n").line == 0);
 }

@@ -1,4 +1,4 @@
-// Kernels, their arguments and their launches.
+// Making kernels, and setting their arguments.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,30 +6,12 @@
 #include <optional>
 
 #include "support/text.hpp"
-#include "tracer/audit.hpp"
-#include "tracer/commands.hpp"
-#include "tracer/launch_rules.hpp"
+#include "tracer/kernels.hpp"
 
 using namespace cltutor;
 using namespace cltutor::tracer;
 
 namespace {
-
-/// The simulator would need minutes for more.
-constexpr std::size_t max_simulated_items = std::size_t{1} << 22;
-constexpr std::size_t max_sampled_groups = std::size_t{1} << 24;
-
-struct Kernel {
-  std::string name;
-  std::shared_ptr<const Source> source;
-  std::vector<std::shared_ptr<const Memory>> buffers;
-  std::vector<bool> is_set;
-};
-
-std::map<cl_kernel, Kernel>& kernels() {
-  static auto* const all = new std::map<cl_kernel, Kernel>;
-  return *all;
-}
 
 void add_kernel(cl_kernel handle, cl_program program) {
   const auto count = query<cl_uint>(DRIVER(clGetKernelInfo), handle, CL_KERNEL_NUM_ARGS);
@@ -40,23 +22,6 @@ void add_kernel(cl_kernel handle, cl_program program) {
                                      : std::make_shared<Source>(Source{.made = here()}),
                        .buffers = std::vector<std::shared_ptr<const Memory>>(count),
                        .is_set = std::vector<bool>(count)};
-}
-
-std::string type_of(cl_kernel kernel, cl_uint index) {
-  return query_text(DRIVER(clGetKernelArgInfo), kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-}
-
-cl_kernel_arg_address_qualifier space_of(cl_kernel kernel, cl_uint index) {
-  return query<cl_kernel_arg_address_qualifier>(DRIVER(clGetKernelArgInfo), kernel, index,
-                                                CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-}
-
-/// "argument 3 (`uint n`)", as far as the driver knows it.
-std::string describe(cl_kernel kernel, cl_uint index) {
-  const std::string name =
-      query_text(DRIVER(clGetKernelArgInfo), kernel, index, CL_KERNEL_ARG_NAME);
-  if (name.empty()) return fmt::format("argument {}", index);
-  return fmt::format("argument {} (`{} {}`)", index, type_of(kernel, index), name);
 }
 
 template <typename T>
@@ -112,74 +77,6 @@ std::string explain_size(cl_kernel kernel, cl_uint index) {
             : "");
   }
   return "";
-}
-
-LaunchLimits limits_for(cl_command_queue queue, cl_kernel handle) {
-  auto* const device = query<cl_device_id>(DRIVER(clGetCommandQueueInfo), queue, CL_QUEUE_DEVICE);
-  const auto of_kernel = DRIVER(clGetKernelWorkGroupInfo);
-  const auto of_device = DRIVER(clGetDeviceInfo);
-  LaunchLimits limits{
-      .max_group_size = query<std::size_t>(of_kernel, handle, device, CL_KERNEL_WORK_GROUP_SIZE),
-      .required_group = query<std::array<std::size_t, 3>>(of_kernel, handle, device,
-                                                          CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
-      .local_bytes_used = query<cl_ulong>(of_kernel, handle, device, CL_KERNEL_LOCAL_MEM_SIZE),
-      .local_bytes = query<cl_ulong>(of_device, device, CL_DEVICE_LOCAL_MEM_SIZE),
-      .constant_bytes = query<cl_ulong>(of_device, device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)};
-  const Kernel& kernel = kernels().at(handle);
-  for (cl_uint i = 0; i < kernel.buffers.size(); ++i) {
-    if (kernel.buffers[i] && space_of(handle, i) == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
-      limits.constant_bytes_used = std::max(limits.constant_bytes_used, kernel.buffers[i]->bytes);
-    }
-  }
-  return limits;
-}
-
-cl_int check_arguments(const char* call, cl_kernel handle) {
-  const Kernel& kernel = kernels().at(handle);
-  for (cl_uint i = 0; i < kernel.buffers.size(); ++i) {
-    if (!kernel.is_set[i]) {
-      return outcome(call, CL_INVALID_KERNEL_ARGS,
-                     fmt::format("`{}` has no value for {}.", kernel.name, describe(handle, i)));
-    }
-    if (kernel.buffers[i] && kernel.buffers[i]->references == 0) {
-      return outcome(call, CL_INVALID_MEM_OBJECT,
-                     fmt::format("The buffer for {} has been released. Setting an argument does "
-                                 "not keep a buffer alive.",
-                                 describe(handle, i)));
-    }
-  }
-  return CL_SUCCESS;
-}
-
-Launch describe_launch(const Kernel& kernel, cl_uint dimensions, const size_t* global,
-                       const size_t* local) {
-  Launch launch{.kernel = kernel.name,
-                .dimensions = dimensions,
-                .local_given = local != nullptr,
-                .place = here()};
-  std::copy_n(global, dimensions, launch.global.begin());
-  if (local != nullptr) {
-    std::copy_n(local, dimensions, launch.local.begin());
-  } else {
-    launch.local = choose_group(launch.global, child_setup().persona.max_group_size);
-  }
-  for (const auto& buffer : kernel.buffers) {
-    if (!buffer) continue;
-    if ((buffer->flags & CL_MEM_WRITE_ONLY) == 0) launch.may_read.push_back(buffer->storage->id);
-    if ((buffer->flags & CL_MEM_READ_ONLY) == 0) launch.may_write.push_back(buffer->storage->id);
-  }
-  return launch;
-}
-
-void refuse_if_too_large(const Launch& launch) {
-  const bool sampled = state().mode == Mode::sample;
-  double items = 1;
-  for (const std::size_t size : launch.global) items *= static_cast<double>(size);
-  const std::size_t most = sampled ? max_sampled_groups * launch.group_size() : max_simulated_items;
-  if (items <= static_cast<double>(most)) return;
-  give_up(
-      fmt::format("the launch of `{}` has {:.0f} work-items, and the simulator takes at most {}",
-                  launch.kernel, items, most));
 }
 
 }  // namespace
@@ -243,56 +140,4 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
   kernel.is_set[index] = true;
   kernel.buffers[index] = memory_of(value_as<cl_mem>(size, value).value_or(nullptr));
   return CL_SUCCESS;
-}
-
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
-                              const size_t* offset, const size_t* global, const size_t* local,
-                              cl_uint count, const cl_event* waits, cl_event* event) {
-  const Lock lock;
-  if (queue == nullptr) return outcome(__func__, CL_INVALID_COMMAND_QUEUE);
-  if (!kernels().contains(handle)) return outcome(__func__, CL_INVALID_KERNEL);
-  if (dimensions < 1 || dimensions > 3) return outcome(__func__, CL_INVALID_WORK_DIMENSION);
-  if (global == nullptr) return outcome(__func__, CL_INVALID_GLOBAL_WORK_SIZE);
-  if (const cl_int error = check_arguments(__func__, handle)) return error;
-
-  const Kernel& kernel = kernels().at(handle);
-  const auto running = std::make_shared<RunningLaunch>(RunningLaunch{
-      describe_launch(kernel, dimensions, global, local), kernel.source, kernel.buffers});
-  const Launch& launch = running->launch;
-  const auto refusal = [&] { return refuse_launch(launch, limits_for(queue, handle)); };
-  if (simulating()) {
-    if (auto failure = refusal()) {
-      failure->place = launch.place;
-      tell_grader(*failure);
-      return failure->error;
-    }
-    refuse_if_too_large(launch);
-    local = launch.local.data();
-  }
-
-  const auto issue = [&](const Timing& t) {
-    if (state().mode == Mode::spoil) {
-      return DRIVER(clEnqueueMarkerWithWaitList)(queue, t.wait_count, t.wait_list, t.event);
-    }
-    return DRIVER(clEnqueueNDRangeKernel)(queue, handle, dimensions, offset, global, local,
-                                          t.wait_count, t.wait_list, t.event);
-  };
-  return submit({.call = __func__,
-                 .queue = queue,
-                 .timing = {CL_FALSE, count, waits, event},
-                 .role = Command::Role::kernel,
-                 .place = launch.place,
-                 .issue = issue,
-                 .explain = [&] { return refusal().value_or(ApiFailure{}).detail; },
-                 .before = [running] { bridge().launch = running.get(); }},
-                [&] {
-                  audit_launch();
-                  record(launch);
-                });
-}
-
-cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
-                     cl_event* event) {
-  const size_t one = 1;
-  return clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, count, waits, event);
 }

@@ -8,9 +8,11 @@ using namespace cltutor;
 
 TEST_CASE("a skeleton may differ from its solution only inside the gaps") {
   const std::string solution = "a\n  // BEGIN YOUR CODE\nanswer\n  // END YOUR CODE\nb\n";
-  CHECK_FALSE(difference_outside_gaps("a\n  // BEGIN YOUR CODE\n  // END YOUR CODE\nb\n", solution));
-  CHECK_THAT(difference_outside_gaps("a\n  // BEGIN YOUR CODE\n  // END YOUR CODE\nc\n", solution).value(),
-             ContainsSubstring("line 4"));
+  CHECK_FALSE(
+      difference_outside_gaps("a\n  // BEGIN YOUR CODE\n  // END YOUR CODE\nb\n", solution));
+  CHECK_THAT(
+      difference_outside_gaps("a\n  // BEGIN YOUR CODE\n  // END YOUR CODE\nc\n", solution).value(),
+      ContainsSubstring("line 4"));
   CHECK(difference_outside_gaps("a\n  // BEGIN YOUR CODE\n", solution));
 }
 
@@ -31,10 +33,13 @@ TEST_CASE("a variant holds only if its finding comes first, at its line") {
                         .finding = Code::data_race,
                         .at = "two"};
   const Finding race{.code = Code::data_race, .location = {kernel_file, 2}};
-  const auto result = [&](const Findings& findings) { return judge_variant(variant, {.findings = findings}).result; };
+  const auto result = [&](const Findings& findings) {
+    return judge_variant(variant, {.findings = findings}).result;
+  };
   CHECK(result({race}) == Result::holds);
   CHECK(result({}) == Result::broken);
   CHECK(result({{.code = Code::out_of_bounds}, race}) == Result::broken);
   CHECK(result({{.code = Code::data_race, .location = {kernel_file, 1}}}) == Result::broken);
-  CHECK(judge_variant({.name = "", .submission = {}}, {.findings = {race}}).result == Result::broken);
+  CHECK(judge_variant({.name = "", .submission = {}}, {.findings = {race}}).result ==
+        Result::broken);
 }

@@ -46,5 +46,6 @@ TEST_CASE("a good source gives a program, and a bad one gives the compiler's wor
   }
   INFO("The compiler complains about `" << typo << "`, but the log is \"" << bad.log.data()
                                         << "\".");
-  CHECK_THAT(bad.log.data(), cltutor::ContainsSubstring(typo) && cltutor::ContainsSubstring("error"));
+  CHECK_THAT(bad.log.data(),
+             cltutor::ContainsSubstring(typo) && cltutor::ContainsSubstring("error"));
 }
