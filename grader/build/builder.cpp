@@ -111,7 +111,7 @@ fs::path Builder::runner(const Exercise& exercise, const Submission& submission,
   const Words flags = flags_for(flavour);
   std::string key = toolchain_ + join(flags, " ") + driver_source(exercise);
   for (const auto& [name, text] : submission.files) {
-    if (name != kernel_file) key += '\0' + name + '\0' + text;
+    if (name != kernel_file) key += digest(name) + digest(text);
   }
   // A host file may pull its kernel in as text.
   if (contains(submission.files.at(host_file), "include \"kernel.cl\"")) {

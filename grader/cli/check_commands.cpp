@@ -86,7 +86,8 @@ void announce(Context& context, const Exercise& exercise) {
 std::string snapshot(const fs::path& folder) {
   try {
     std::string all;
-    for (const auto& [name, text] : read_submission(folder).files) all += name + '\0' + text + '\0';
+    for (const auto& [name, text] : read_submission(folder).files)
+      all += digest(name) + digest(text);
     return all;
   } catch (const std::runtime_error& error) {
     return error.what();

@@ -109,11 +109,15 @@ TEST_CASE_METHOD(Tiny, "every reset keeps a backup of its own") {
 TEST_CASE_METHOD(Tiny, "a damaged progress file is kept, reported once, and costs no work") {
   workspace.add_missing(course());
   write_file(own / host_file, "mine\n");
-  write_file(progress_file, "{\"format\": 1, \"exerc");
+  workspace.change_progress([](Progress& all) { all["one"].hints_shown = 2; });
+  const std::string cut_short = R"({"format": 1, "exerc)";
+  write_file(progress_file, cut_short);
+  const bool has_spare = GENERATE(true, false);
+  if (!has_spare) fs::remove(progress_file.parent_path() / "progress.spare");
   CHECK(workspace.update(course()).refreshed.empty());
-  CHECK_FALSE(workspace.progress().at("one").is_done());
+  CHECK(workspace.progress().at("one").hints_shown == (has_spare ? 2U : 0U));
   REQUIRE(warnings.size() == 1);
-  CHECK(read_file(progress_file.parent_path() / "progress.damaged-1") == "{\"format\": 1, \"exerc");
+  CHECK(read_file(progress_file.parent_path() / "progress.damaged-1") == cut_short);
   CHECK(read_file(own / host_file) == "mine\n");
 }
 

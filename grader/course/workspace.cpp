@@ -10,6 +10,8 @@
 namespace cltutor {
 namespace {
 
+constexpr const char* progress_name = "progress.json";
+constexpr const char* spare_name = "progress.spare";
 constexpr std::array handed_files{"README.md", host_file, kernel_file};
 
 /// Line ends do not count as an edit: git and editors change them unasked.
@@ -35,16 +37,20 @@ bool Workspace::exists() const {
 }
 
 Progress Workspace::progress() const {
-  const fs::path file = own_folder() / "progress.json";
+  const fs::path file = own_folder() / progress_name;
   if (!fs::exists(file)) return {};
   if (std::optional<Progress> progress = parse_progress(read_file(file), file)) return *progress;
   const fs::path kept = unused_path(own_folder() / "progress.damaged");
   fs::rename(file, kept);
-  warn_(
-      fmt::format("The progress file was damaged, and is kept as {}. Your code is untouched: run "
-                  "`cltutor` to check it again and get your progress back.",
-                  kept.string()));
-  return {};
+  const fs::path spare = own_folder() / spare_name;
+  const std::optional<Progress> restored =
+      fs::exists(spare) ? parse_progress(read_file(spare), spare) : std::nullopt;
+  if (restored) write_file(file, format_progress(*restored));
+  warn_(fmt::format("The progress file was damaged, and is kept as {}. Your code is untouched{}.",
+                    kept.string(),
+                    restored ? ", and your progress is back from a spare copy: carry on"
+                             : ": run `cltutor` to check it again and get your progress back"));
+  return restored.value_or(Progress{});
 }
 
 void Workspace::change_progress(const std::function<void(Progress&)>& change) const {
@@ -52,7 +58,8 @@ void Workspace::change_progress(const std::function<void(Progress&)>& change) co
   const Descriptor lock = lock_file(own_folder() / "lock");
   Progress changed = progress();
   change(changed);
-  write_file(own_folder() / "progress.json", format_progress(changed));
+  for (const char* const name : {progress_name, spare_name})
+    write_file(own_folder() / name, format_progress(changed));
 }
 
 void Workspace::hand_out(const Exercise& exercise, ExerciseProgress& progress,

@@ -31,7 +31,7 @@ class Workspace {
   [[nodiscard]] bool exists() const;
   [[nodiscard]] fs::path folder_of(const Exercise& exercise) const { return root_ / exercise.id; }
 
-  /// A damaged progress file is set aside, with a warning, and progress starts afresh.
+  /// A damaged progress file is set aside, with a warning, and a spare copy takes its place.
   [[nodiscard]] Progress progress() const;
   void change_progress(const std::function<void(Progress&)>& change) const;
 

@@ -105,6 +105,7 @@ Finding judge_link_failure(const CompileFailure& failure, const Exercise& exerci
     defined[line.substr(mark + 3, line.find('(', mark) - mark - 3)] = line;
   }
   std::vector<std::string> names;
+  names.reserve(defined.size());
   for (const auto& [name, line] : defined) names.push_back(name);
   const std::string found = nearest(exercise.function_name(), names);
   std::string closest;

@@ -24,6 +24,12 @@ bool is_too_slow(const Shape& shape, double figure) {
   return is_growth ? figure > band.high : figure < band.low;
 }
 
+/// Honest answers can lie a little outside the band: a wait after each launch makes `flat` grow.
+bool is_far_too_slow(const Shape& shape, double figure) {
+  if (shape.kind == Shape::Kind::flat) return figure > 0.6;
+  return shape.kind == Shape::Kind::linear ? figure > 1.8 : is_too_slow(shape, figure);
+}
+
 }  // namespace
 
 double seconds_on(Shape::Clock clock, const Returned& returned) {
@@ -65,7 +71,7 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
   for (const Round& round : rounds) figures.push_back(figure_of(shape.kind, round));
   ShapeVerdict verdict{.estimate = median(figures)};
   if (figures.empty()) return verdict;
-  verdict.looks_broken = is_too_slow(shape, verdict.estimate);
+  verdict.looks_broken = is_far_too_slow(shape, verdict.estimate);
 
   const double risk = verdict.looks_broken ? risk_to_fail
                       : machine_is_busy    ? risk_to_pass_when_busy
@@ -77,8 +83,8 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
   const Interval band = expected_band(shape);
   if (band.contains(interval->low) && band.contains(interval->high)) {
     verdict.decision = ShapeVerdict::Decision::holds;
-  } else if (!machine_is_busy && is_too_slow(shape, interval->low) &&
-             is_too_slow(shape, interval->high)) {
+  } else if (!machine_is_busy && is_far_too_slow(shape, interval->low) &&
+             is_far_too_slow(shape, interval->high)) {
     verdict.decision = ShapeVerdict::Decision::broken;
   }
   return verdict;

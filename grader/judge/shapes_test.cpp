@@ -81,7 +81,8 @@ TEST_CASE("slow answers never pass, and fail on a quiet machine") {
   }
 }
 
-TEST_CASE("time that fixed costs dominate is unclear, not wrong") {
+TEST_CASE("time that fixed costs dominate, or that grows a little, is unclear and not wrong") {
+  CHECK(verdicts(flat, {1, 2.2, 1, 4}, 0)[Decision::open] == 500);
   CHECK(verdicts(linear, {1, 1.1}, 0)[Decision::open] == 500);
 }
 

@@ -13,7 +13,7 @@ namespace cltutor::probe {
 namespace {
 
 /// Made once and reused, so that a timed call holds nothing but the probe.
-struct Arrays {
+struct Arrays {  // NOLINT(bugprone-exception-escape): moving a cl::Buffer may throw.
   std::size_t elements = 0;
   std::vector<float> storage;
   float* host = nullptr;  ///< Page-aligned.

@@ -84,17 +84,17 @@ std::optional<CommandGraph::Conflict> CommandGraph::complete(Id id, Footprint fo
   std::optional<std::set<Id>> ordered;
   for (const auto& [queue, state] : queues_) {
     if (queue == node.queue && node.in_order) continue;
-    for (auto other = state.completed.rbegin(); other != state.completed.rend(); ++other) {
-      const Node& rival = nodes_.at(*other);
+    for (const Id other : state.completed) {
+      const Node& rival = nodes_.at(other);
       if (conflict || rival.completed_at < node.released_at) break;
       const std::optional<int> buffer = contested_buffer(node.footprint, rival.footprint);
       if (!buffer) continue;
       if (!ordered) ordered = ancestors(node.follows, false);
-      if (!ordered->contains(*other)) conflict = Conflict{.other = *other, .buffer = *buffer};
+      if (!ordered->contains(other)) conflict = Conflict{.other = other, .buffer = *buffer};
     }
   }
   queues_[node.queue].pending.erase(id);
-  queues_[node.queue].completed.push_back(id);
+  queues_[node.queue].completed.push_front(id);
   return conflict;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -68,7 +69,7 @@ class CommandGraph {
   struct QueueState {
     std::optional<Id> gate;  ///< What the next command follows, whatever its wait list.
     std::set<Id> pending;
-    std::vector<Id> completed;
+    std::deque<Id> completed;  ///< Latest first.
   };
 
   [[nodiscard]] std::set<Id> ancestors(const std::vector<Id>& roots, bool pending_only) const;
