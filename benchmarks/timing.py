@@ -48,8 +48,10 @@ def time_once(exercise: str, folder: str, device: str, seed: int) -> tuple[str, 
     seconds = time.monotonic() - start
     status = next((s["status"] for s in report["stages"] if s["name"] == "timing"), "untimed")
     shapes = report.get("timing", {}).get("shapes", [])
-    shows_gain = any(s["kind"] != "linear" and s["status"] != "not-shown" for s in shapes)
-    return (status if shows_gain or status != "pass" else "pass, growth only"), seconds
+    shown = {s["kind"] for s in shapes if s["status"] != "not-shown"}
+    if status == "pass" and shown <= {"linear"}:
+        status = "pass, growth only" if shown else "no shape shown"
+    return status, seconds
 
 
 def main() -> int:

@@ -32,7 +32,11 @@ bool LoadWatch::is_busy() const {
 
 std::size_t timed_array_bytes(const Device& device, const DeviceLimits& limits) {
   // On a CPU the shapes are about growth, which caches do not hide, and the student is waiting.
-  if (device.device_class == DeviceClass::cpu) return base_array_bytes;
+  // Many cores need more, or waking them takes longer than their share of the work.
+  if (device.device_class == DeviceClass::cpu) {
+    return base_array_bytes *
+           std::bit_floor(std::clamp<std::size_t>(device.compute_units / 4, 1, 4));
+  }
   const double seconds = std::max(40e-6, 4 * limits.launch_seconds);
   const auto long_enough = static_cast<std::size_t>(limits.copy_bytes_per_second * seconds / 2);
   const std::size_t wanted =

@@ -53,7 +53,16 @@ void explain_crash(const Subject& subject, Results& results) {
   }
 }
 
-/// `safety` and `results` run side by side, and `traffic` follows whichever it does not need.
+/// A rule that is broken on the large input of `traffic` is still a matter of `safety`.
+void move_broken_rules(Findings& traffic, Findings& safety) {
+  const auto breaks_rule = [](const Finding& each) {
+    return !is_about_speed(each.code) && each.code != Code::not_on_device;
+  };
+  std::ranges::copy_if(traffic, std::back_inserter(safety), breaks_rule);
+  std::erase_if(traffic, breaks_rule);
+}
+
+/// The simulated stages run one after the other, side by side with `results`.
 void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>& is_wanted,
                         Results& results, Report& report) {
   const std::string no_simulator = subject.builder.kit().simulator_problem();
@@ -73,6 +82,8 @@ void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>
         own[stage] = traffic_stage(subject, report.traffic);
       }
     }
+    if (own.size() == 2)
+      move_broken_rules(own[Stage::traffic].findings, own[Stage::safety].findings);
     return own;
   });
   if (is_wanted(Stage::results)) {

@@ -48,6 +48,7 @@ StageResult traffic_stage(const Subject& subject, std::optional<TrafficReport>& 
 
   StageResult result{.detail = "modelled, " + describe(exercise.traffic_case)};
   if (last_launch_was_refused(outcome.trace)) {
+    result = StageResult::skipped("a launch was refused");
     result.add(subject, outcome);
     std::erase_if(result.findings,
                   [](const Finding& each) { return each.code == Code::wrong_result; });

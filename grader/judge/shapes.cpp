@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -28,6 +29,16 @@ bool is_too_slow(const Shape& shape, double figure) {
 bool is_far_too_slow(const Shape& shape, double figure) {
   if (shape.kind == Shape::Kind::flat) return figure > 0.6;
   return shape.kind == Shape::Kind::linear ? figure > 1.8 : is_too_slow(shape, figure);
+}
+
+/// Noise only ever adds time, so the shortest of each are the closest to the truth.
+Round shortest_of(const std::vector<Round>& rounds) {
+  Round shortest = rounds.front();
+  for (const auto time :
+       {&Round::small, &Round::large, &Round::reference_small, &Round::reference_large}) {
+    shortest.*time = std::ranges::min(rounds, {}, time).*time;
+  }
+  return shortest;
 }
 
 }  // namespace
@@ -81,10 +92,13 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
       interval.value_or(Interval{std::ranges::min(figures), std::ranges::max(figures)});
   if (!interval) return verdict;
   const Interval band = expected_band(shape);
-  if (band.contains(interval->low) && band.contains(interval->high)) {
+  const std::array evidence{interval->low, interval->high,
+                            figure_of(shape.kind, shortest_of(rounds))};
+  if (std::ranges::all_of(evidence, [&](double figure) { return band.contains(figure); })) {
     verdict.decision = ShapeVerdict::Decision::holds;
-  } else if (!machine_is_busy && is_far_too_slow(shape, interval->low) &&
-             is_far_too_slow(shape, interval->high)) {
+  } else if (!machine_is_busy && std::ranges::all_of(evidence, [&](double figure) {
+               return is_far_too_slow(shape, figure);
+             })) {
     verdict.decision = ShapeVerdict::Decision::broken;
   }
   return verdict;

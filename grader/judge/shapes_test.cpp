@@ -8,6 +8,7 @@
 #include <random>
 
 #include "check/calibration.hpp"
+#include "course/toml_table.hpp"
 
 using namespace cltutor;
 
@@ -86,6 +87,26 @@ TEST_CASE("time that fixed costs dominate, or that grows a little, is unclear an
   CHECK(verdicts(linear, {1, 1.1}, 0)[Decision::open] == 500);
 }
 
+TEST_CASE("on recorded samples, no prefix fails a solution or passes a skeleton") {
+  const TomlTable recorded =
+      TomlTable::read(fs::path(__FILE__).replace_filename("recorded_rounds.toml"));
+  REQUIRE_FALSE(recorded.tables("runs").empty());
+  for (const TomlTable& run : recorded.tables("runs")) {
+    INFO(run.text("of"));
+    const Shape shape{.kind = run.choice<Shape::Kind>("kind", shape_names)};
+    const bool is_right = run.text("of").ends_with("solution");
+    const bool busy = run.flag("busy", false);
+    std::vector<Round> rounds;
+    for (const TomlTable& round : run.tables("rounds")) {
+      rounds.push_back({round.number("small"), round.number("large"),
+                        round.number("reference_small", 0), round.number("reference_large", 0)});
+      CHECK(judge_shape(shape, rounds, busy).decision !=
+            (is_right ? Decision::broken : Decision::holds));
+    }
+    if (!busy && !is_right) CHECK(judge_shape(shape, rounds, busy).decision == Decision::broken);
+  }
+}
+
 TEST_CASE("a shape counts only where the probes show it") {
   CHECK(probes_show(faster, 6, 1));
   CHECK_FALSE(probes_show(faster, 1.35, 1));
@@ -105,6 +126,7 @@ TEST_CASE("timed arrays grow with the device, and fit into a small one") {
            mebibyte;
   };
   CHECK(mebibytes(DeviceClass::cpu, 16384, 2e10) == 4);
+  CHECK(timed_array_bytes({.compute_units = 64}, {}) == 16 * mebibyte);
   CHECK(mebibytes(DeviceClass::integrated, 4096, 4e10) == 16);
   CHECK(mebibytes(DeviceClass::integrated, 128, 4e10) == 8);
   CHECK(mebibytes(DeviceClass::discrete, 81920, 3e12) == 64);

@@ -81,6 +81,32 @@ std::string format_shape(const ShapeReport& report, const Style& style) {
              2);
 }
 
+/// The modelled figures that explain a GPU's time.
+std::string describe_model(const TrafficReport& traffic) {
+  double used = 0;
+  double moved = 0;
+  double passes = 0;
+  double local_requests = 0;
+  double atomics = 0;
+  std::size_t items = 0;
+  for (const KernelTotals& kernel : traffic.kernels) {
+    items = std::max(items, kernel.largest.launch.items());
+    atomics += total(kernel.lines, Space::global, Access::atomic, &LineTraffic::lanes);
+    for (const Access access : {Access::load, Access::store}) {
+      used += total(kernel.lines, Space::global, access, &LineTraffic::bytes_used);
+      moved += total(kernel.lines, Space::global, access, &LineTraffic::sectors) *
+               static_cast<double>(traffic.profile.sector_bytes);
+      passes += total(kernel.lines, Space::local, access, &LineTraffic::passes);
+      local_requests += total(kernel.lines, Space::local, access, &LineTraffic::requests);
+    }
+  }
+  std::string text = "Yours, modelled: " + counted(items, "work-item");
+  if (moved > 0) text += fmt::format(", {:.0f}% of the bytes moved are used", 100 * used / moved);
+  if (passes > 0) text += fmt::format(", bank passes per request: {:.3g}", passes / local_requests);
+  if (atomics > 0) text += fmt::format(", {:.0f} global atomics", atomics);
+  return text + '.';
+}
+
 std::string format_recorded(const Report& report, const Style& style) {
   const Recorded& recorded = *report.timing->recorded;
   std::string text = fmt::format(
@@ -88,14 +114,7 @@ std::string format_recorded(const Report& report, const Style& style) {
       "here. Measured on {} with {}: the skeleton takes {} and the solution {}.",
       recorded.device, recorded.sizes, duration(recorded.skeleton_seconds),
       duration(recorded.solution_seconds));
-  if (report.traffic) {
-    double modelled = 0;
-    for (const KernelTotals& kernel : report.traffic->kernels) modelled += kernel.modelled_seconds;
-    text += fmt::format(
-        " Modelled for a large GPU, on the input of the traffic stage, your kernels "
-        "take {}; --verbose shows why.",
-        duration(modelled));
-  }
+  if (report.traffic) text += " " + describe_model(*report.traffic);
   return style.wrap(text, 0);
 }
 

@@ -49,6 +49,8 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
     } catch (...) {  // Its type is all that we know.
     }
   }
+  const bool is_ours = locks_held > 0 || died.place.frames.empty();
+  if (simulating() && is_ours) give_up("the simulator failed with " + died.exception);
   tell_grader(died);
   std::fflush(nullptr);
   _exit(1);

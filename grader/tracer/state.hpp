@@ -34,12 +34,18 @@ struct State {
 
 State& state();
 
+/// Above 0 while this thread runs the tracer's code, and not the program's.
+inline thread_local int locks_held = 0;
+
 class Lock {
  public:
-  Lock() : lock_(state().mutex) {}
+  Lock() : lock_(state().mutex) { ++locks_held; }
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
-  ~Lock() { state().last_entry = std::chrono::steady_clock::now(); }
+  ~Lock() {
+    --locks_held;
+    state().last_entry = std::chrono::steady_clock::now();
+  }
 
  private:
   std::scoped_lock<std::recursive_mutex> lock_;
@@ -48,10 +54,16 @@ class Lock {
 /// Gives up a `Lock` for a while: a real driver may block, or call back from another thread.
 class Unlock {
  public:
-  Unlock() { state().mutex.unlock(); }
+  Unlock() {
+    --locks_held;
+    state().mutex.unlock();
+  }
   Unlock(const Unlock&) = delete;
   Unlock& operator=(const Unlock&) = delete;
-  ~Unlock() { state().mutex.lock(); }
+  ~Unlock() {
+    state().mutex.lock();
+    ++locks_held;
+  }
 };
 
 /// Fills `frames` with the part of the stack that lies in the executable. Does not allocate.

@@ -193,12 +193,8 @@ void Verifier::record(const Exercise& exercise) const {
            std::ranges::count(shape.on, options_.device.device_class) != 0;
   });
   if (gain == exercise.shapes.end() || !is_about_speed(exercise.skeleton_finding)) return;
-  // Any shape that this device shows will do to get the times.
   Exercise timed = exercise;
-  timed.shapes = {{.clock = gain->clock == Shape::Clock::kernels ? gain->clock : Shape::Clock::wall,
-                   .on = gain->on,
-                   .vary = exercise.grows.front(),
-                   .effect = "growth"}};
+  timed.shapes = {*gain};
   timed.stages = {Stage::timing};
   std::string text =
       fmt::format("# Written by `cltutor verify --record`. Medians of the {} clock.\n",
