@@ -16,9 +16,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Decision = ShapeVerdict::Decision;
 
-constexpr std::size_t min_rounds = 5;
+constexpr std::size_t min_rounds = 6;
 constexpr std::size_t max_rounds = 40;
-constexpr std::chrono::duration<double> usual_budget(1.4);
+constexpr std::chrono::duration<double> usual_budget(1.5);
 /// For a GPU's large inputs, and for making sure of a failure.
 constexpr std::chrono::duration<double> long_budget(25);
 

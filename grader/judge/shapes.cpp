@@ -12,9 +12,9 @@ namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-// One chance in 30 of a pass by luck at the very edge of the band, and far less away from it.
-// Five rounds can then pass, and eleven can fail.
-constexpr double risk_to_pass = 0.035;
+// One chance in 50 of a pass by luck at the very edge of the band, and far less away from it.
+// Six rounds can then pass, and eleven can fail.
+constexpr double risk_to_pass = 0.02;
 constexpr double risk_to_pass_when_busy = 0.002;
 constexpr double risk_to_fail = 0.0005;
 
