@@ -64,6 +64,10 @@ TEST_CASE_METHOD(Inspector, "a warp spans the rows and slices of a small group",
   CHECK(load["sectors"] == 16);
 }
 
+TEST_CASE_METHOD(Inspector, "the format of a printf is no traffic", "[inspect]") {
+  CHECK(inspect({"chatty", "32", "32"}).json()["traffic"]["kernels"][0]["lines"].size() == 1);
+}
+
 TEST_CASE_METHOD(Inspector, "atomics on four addresses collide eight deep", "[inspect]") {
   CHECK(line({"atomic", "32", "32"}, "atomic")["collisions"] == 8);
 }

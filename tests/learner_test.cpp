@@ -202,6 +202,16 @@ TEST_CASE_METHOD(User, "no process outlives a check, however it ends", "[learner
   }
 }
 
+TEST_CASE_METHOD(User, "a lab shows the recorded GPU beside this device, in every format",
+                 "[learner]") {
+  const Ran ran = run({"lab", "stride", "--json", "-", "--csv", "a.csv", "--html", "a.html"});
+  REQUIRE(ran.status == 0);
+  CHECK(ran.json()["lab"] == "stride");
+  CHECK_THAT(ran.err, ContainsSubstring("Recorded: NVIDIA H100"));
+  CHECK_THAT(read_file(home / "a.html"), ContainsSubstring("<svg") && ContainsSubstring("H100"));
+  CHECK_THAT(read_file(home / "a.csv"), ContainsSubstring("measured"));
+}
+
 TEST_CASE_METHOD(User, "doctor and devices find the set-up in order", "[learner]") {
   CHECK(run({"doctor"}).status == 0);
   CHECK_THAT(run({"devices"}).out, ContainsSubstring("(the default)"));

@@ -57,7 +57,7 @@ Verdict check_and_show(Context& context, const Exercise& exercise) {
   const Report report =
       check_submission(context.builder(), exercise, submission, options_for(context, exercise));
   context.say(format_report(report, submission.files, context.style(), arguments.verbose));
-  context.write_json(to_json(report));
+  deliver(context.arguments().json, to_json(report));
   if (!uses_workspace(arguments)) return report.verdict();
 
   record_progress(context, report);
@@ -176,15 +176,16 @@ int run(Context& context) {
 
 int inspect(Context& context) {
   const Arguments& arguments = context.arguments();
-  const Report report = inspect_program(context.kit(), arguments.program,
-                                        profile_named(arguments.profile), arguments.json == "-");
+  const Report report =
+      inspect_program(context.kit(), arguments.program, profile_named(arguments.profile),
+                      is_standard_output(arguments.json));
   Sources sources;
   for (const Finding& finding : report.findings) {
     const std::string& file = finding.location.file;
     if (fs::is_regular_file(file)) sources[file] = read_file(file);
   }
   context.say('\n' + format_report(report, sources, context.style(), true));
-  context.write_json(to_json(report));
+  deliver(context.arguments().json, to_json(report));
   return exit_status(report.verdict());
 }
 

@@ -42,7 +42,8 @@ std::string shown_path(const fs::path& path) {
 Context::Context(Arguments arguments)
     : arguments_(std::move(arguments)),
       kit_(locate_kit()),
-      style_(Style::for_descriptor(arguments_.json == "-" ? STDERR_FILENO : STDOUT_FILENO)) {}
+      style_(Style::for_descriptor(is_standard_output(arguments_.json) ? STDERR_FILENO
+                                                                       : STDOUT_FILENO)) {}
 
 const Course& Context::course() {
   if (!course_)
@@ -110,7 +111,7 @@ void Context::show_step(const std::string& step) {
 
 void Context::say(std::string_view text) {
   show_step("");
-  put(arguments_.json == "-" ? stderr : stdout, text);
+  put(is_standard_output(arguments_.json) ? stderr : stdout, text);
 }
 
 void Context::warn(std::string_view text) {
@@ -118,13 +119,18 @@ void Context::warn(std::string_view text) {
   put(stderr, fmt::format("cltutor: {}\n", text));
 }
 
-void Context::write_json(const std::string& json) {
-  if (arguments_.json == "-" || arguments_.json == "/dev/stdout") {
-    put(stdout, json);
-  } else if (fs::is_regular_file(arguments_.json) || !fs::exists(arguments_.json)) {
-    if (!arguments_.json.empty()) write_file(arguments_.json, json);
-  } else if (!(std::ofstream(arguments_.json) << json << std::flush)) {  // A pipe or a device.
-    throw Error("cannot write the JSON to {}; name a file", arguments_.json);
+bool is_standard_output(const std::string& target) {
+  return target == "-" || target == "/dev/stdout";
+}
+
+void deliver(const std::string& target, const std::string& content) {
+  if (target.empty()) return;
+  if (is_standard_output(target)) {
+    put(stdout, content);
+  } else if (fs::is_regular_file(target) || !fs::exists(target)) {
+    write_file(target, content);
+  } else if (!(std::ofstream(target) << content << std::flush)) {  // A pipe or a device.
+    throw Error("cannot write to {}; name a file", target);
   }
 }
 

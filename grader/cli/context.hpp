@@ -43,8 +43,6 @@ class Context {
   void warn(std::string_view text);
   /// What is going on, in a line that overwrites itself. Only on a terminal.
   void show_step(const std::string& step);
-  /// To where --json says, if it is given.
-  void write_json(const std::string& json);
 
  private:
   Arguments arguments_;
@@ -56,6 +54,11 @@ class Context {
   std::mutex step_mutex_;
   bool step_is_shown_ = false;
 };
+
+bool is_standard_output(const std::string& target);
+
+/// Writes to where an option such as --json says, if it is given.
+void deliver(const std::string& target, const std::string& content);
 
 /// Relative to the current folder if it lies below that.
 std::string shown_path(const fs::path& path);

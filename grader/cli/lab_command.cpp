@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -17,21 +16,6 @@
 
 namespace cltutor::cli {
 namespace {
-
-bool is_standard_output(const std::string& target) {
-  return target == "-" || target == "/dev/stdout";
-}
-
-void deliver(const std::string& target, const std::string& content) {
-  if (target.empty()) return;
-  if (is_standard_output(target)) {
-    std::cout << content << std::flush;
-  } else if (fs::is_regular_file(target) || !fs::exists(target)) {
-    write_file(target, content);
-  } else if (!(std::ofstream(target) << content << std::flush)) {  // A pipe or a device.
-    throw Error("cannot write to {}; name a file", target);
-  }
-}
 
 int list_labs(Context& context) {
   const Arguments& arguments = context.arguments();

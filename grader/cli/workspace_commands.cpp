@@ -29,8 +29,8 @@ bool confirm(Context& context, const std::string& question) {
 int list(Context& context) {
   constexpr std::array tones{Tone::dim, Tone::bad, Tone::warning, Tone::good};
   Progress progress = context.workspace().progress();
-  context.write_json(to_json(context.course(), progress));
-  if (context.arguments().json == "-") return passed;
+  deliver(context.arguments().json, to_json(context.course(), progress));
+  if (is_standard_output(context.arguments().json)) return passed;
 
   const Style& style = context.style();
   std::string text;

@@ -30,6 +30,13 @@ bool survives_optimisation(const llvm::Instruction& instruction) {
       instruction);
 }
 
+/// Oclgrind loads the format string through the kernel's memory, byte by byte.
+bool is_printing(const MemoryAccess& access) {
+  const auto* const call = llvm::dyn_cast_or_null<llvm::CallInst>(access.instruction);
+  return call != nullptr && call->getCalledFunction() != nullptr &&
+         call->getCalledFunction()->getName() == "printf";
+}
+
 double real(std::size_t count) {
   return static_cast<double>(count);
 }
@@ -139,6 +146,7 @@ void TrafficCounter::note_reuse(const MemoryAccess& access, Space space, std::si
 void TrafficCounter::access(const MemoryAccess& access) {
   if (access.space() == oclgrind::AddrSpacePrivate || access.bytes == 0 || !access.is_valid())
     return;
+  if (is_printing(access)) return;
   // A group's copy is shared out among its work-items, element by element.
   const bool by_group = access.item == nullptr;
   const std::size_t turn = by_group ? copied_elements_[access.kind]++ : 0;

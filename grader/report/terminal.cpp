@@ -32,7 +32,7 @@ std::string format_stages(const Report& report, const Style& style) {
   constexpr std::array tones{Tone::good, Tone::bad, Tone::warning, Tone::warning};
   std::string text;
   for (const StageReport& stage : report.stages) {
-    const std::string status = fmt::format("{:<8}", name_in(status_names, stage.status));
+    const std::string status = fmt::format("{:<12}", name_in(status_names, stage.status));
     text += fmt::format("  {:<8} {} {}\n", name_in(stage_names, stage.stage),
                         style.paint(tones.at(static_cast<std::size_t>(stage.status)), status),
                         style.paint(Tone::dim, printable(stage.detail)));

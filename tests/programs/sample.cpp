@@ -30,6 +30,7 @@ KERNEL(taking_turns) {
 }
 float fetch(__global const float* in, size_t i) { return in[i]; }
 KERNEL(two_calls) { out[ID] = ID % 2 == 0 ? fetch(in, ID) : fetch(in, 1024 + ID); }
+KERNEL(chatty) { printf("%f", in[ID]); }
 KERNEL(boxes) {
   const size_t i = (get_global_id(2) * 64 + get_global_id(1)) * 64 + ID;
   out[i] = in[i];
