@@ -28,8 +28,8 @@ Refusal check_flags(cl_mem_flags flags, const void* host) {
   if ((flags & CL_MEM_USE_HOST_PTR) != 0 &&
       (flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0) {
     return {CL_INVALID_VALUE,
-            "CL_MEM_USE_HOST_PTR cannot be combined with CL_MEM_COPY_HOST_PTR or "
-            "CL_MEM_ALLOC_HOST_PTR: the buffer either lives in your memory or has its own."};
+            "The flags exclude each other. With CL_MEM_USE_HOST_PTR the buffer lives in your "
+            "memory; with CL_MEM_COPY_HOST_PTR or CL_MEM_ALLOC_HOST_PTR it has its own."};
   }
   if (host != nullptr && (flags & takes_pointer) == 0) {
     return {CL_INVALID_HOST_PTR,
