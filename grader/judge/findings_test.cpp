@@ -2,6 +2,7 @@
 
 #include "judge/build_errors.hpp"
 #include "judge/bus.hpp"
+#include "judge/on_device.hpp"
 #include "judge/outcome.hpp"
 #include "report/report.hpp"
 
@@ -92,6 +93,18 @@ TEST_CASE("the bus moves bytes only when they are needed") {
                {launch, transfer(Kind::map_invalidate), transfer(Kind::unmap_written), launch});
   CHECK(model_bus(trace).uploaded() == 200);
   CHECK(model_bus(trace).downloaded() == 100);
+}
+
+TEST_CASE("kernels must read most of the input, as scaled up from the groups that ran") {
+  const TechniqueContext context{.arguments = {{.name = "a", .type = "float", .bytes = 1000}},
+                                 .locator = by_number};
+  const auto judged = [&](double scale) {
+    const LaunchTraffic traffic{
+        .launch = {.kernel = "k"}, .scale = scale, .lines = {{.bytes = 100}}};
+    return judge_inputs_read(add_up_traffic({traffic}, {}), context);
+  };
+  CHECK_FALSE(judged(10));
+  CHECK_THAT(judged(5).value().message, ContainsSubstring("reads 500 bytes of an input of 1000"));
 }
 
 TEST_CASE("points are all, half or none") {

@@ -76,7 +76,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ca
     }
     if (scheduler().is_pending(event)) {
       return outcome(__func__, CL_PROFILING_INFO_NOT_AVAILABLE,
-                     "Nothing has waited for the event, so its command may not have run yet.");
+                     "Nothing has waited for the event, so its command may not be complete.");
     }
   }
   return outcome(__func__, DRIVER(clGetEventProfilingInfo)(event, name, capacity, value, size));
