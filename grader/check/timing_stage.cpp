@@ -18,7 +18,9 @@ using Decision = ShapeVerdict::Decision;
 
 constexpr std::size_t min_rounds = 6;
 constexpr std::size_t max_rounds = 40;
-constexpr std::chrono::duration<double> usual_budget(1.5);
+/// On a busy machine more rounds rarely help.
+constexpr std::chrono::duration<double> short_budget(1.5);
+constexpr std::chrono::duration<double> usual_budget(4);
 /// For a GPU's large inputs, and for making sure of a failure.
 constexpr std::chrono::duration<double> long_budget(25);
 
@@ -99,8 +101,8 @@ class TimingRun {
       each.verdict = judge_shape(each.shape, each.rounds, is_disturbed);
       const bool is_patient =
           !on_cpu || rounds < min_rounds || (each.verdict.looks_broken && !is_disturbed);
-      wanted |= each.verdict.decision == Decision::open &&
-                spent < (is_patient ? long_budget : usual_budget);
+      const auto budget = is_patient ? long_budget : is_disturbed ? short_budget : usual_budget;
+      wanted |= each.verdict.decision == Decision::open && spent < budget;
     }
     return wanted;
   }
