@@ -103,8 +103,8 @@ void run_untimed_stages(const Subject& subject, const std::function<bool(Stage)>
   }
 }
 
-/// POCL's optimiser miscompiles some right kernels, such as a tree with its barrier at the top of
-/// the loop. So a failure that no broken rule explains gets a second try with the optimiser off.
+/// POCL's optimiser miscompiles some right kernels, such as a tree that tests `id % (2 * step)`.
+/// So a failure that no broken rule explains gets a second try with the optimiser off.
 void rule_out_miscompilation(Subject& subject, Results& results) {
   const auto failed = results.find(Stage::results);
   if (subject.options.device.platform != "Portable Computing Language" || failed == results.end())
@@ -124,7 +124,7 @@ void rule_out_miscompilation(Subject& subject, Results& results) {
        .severity = Severity::note,
        .message = "POCL gets this kernel right only with its optimiser off (-cl-opt-disable), so "
                   "it was checked that way. POCL is known to miscompile some loops that hold a "
-                  "barrier; moving the barrier to the end of the loop's body may help."});
+                  "barrier."});
   failed->second = std::move(second);
 }
 
