@@ -102,20 +102,3 @@ PROBE(count_locally) {
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) out[get_group_id(0)] = counter;
 }
-
-// A polynomial with `parameter` coefficients, from constant and from global memory.
-PROBE(table_constant) {
-  const size_t i = get_global_id(0);
-  const float x = in[i] - 1;
-  float sum = 0;
-  for (uint k = 0; k < parameter; ++k) sum = sum * x + table[k];
-  out[i] = sum;
-}
-
-PROBE(table_global) {
-  const size_t i = get_global_id(0);
-  const float x = in[i] - 1;
-  float sum = 0;
-  for (uint k = 0; k < parameter; ++k) sum = sum * x + in[k];
-  out[i] = sum;
-}
