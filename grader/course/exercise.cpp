@@ -116,6 +116,19 @@ bool Exercise::has(Stage stage) const {
   return stage == Stage::build || stages.empty() || std::ranges::count(stages, stage) != 0;
 }
 
+void Exercise::leave_out(Stage unwanted) {
+  std::vector<Stage> rest;
+  for (std::size_t i = 0; i < stage_names.size(); ++i) {
+    const auto stage = static_cast<Stage>(i);
+    if (stage != unwanted && has(stage)) rest.push_back(stage);
+  }
+  if (rest == std::vector{Stage::build}) {
+    throw Error("without `{}`, no stage is left to check `{}` with", name_in(stage_names, unwanted),
+                id);
+  }
+  stages = std::move(rest);
+}
+
 std::string Exercise::function_name() const {
   const std::string head = trim(function.substr(0, function.find('(')));
   return head.substr(head.find_last_of(" &*") + 1);

@@ -91,7 +91,7 @@ struct Exercise {
   double points = 0;
   std::vector<std::string> hints{};
   std::string function{};  ///< Its declaration.
-  std::vector<Stage> stages{};
+  std::vector<Stage> stages{};  ///< Empty: all.
   Code skeleton_finding = Code::wrong_result;
 
   bool builds_program = true;  ///< Whether the student is handed `Lab::program`.
@@ -118,6 +118,7 @@ struct Exercise {
   std::optional<Recorded> recorded{};
 
   [[nodiscard]] bool has(Stage stage) const;
+  void leave_out(Stage unwanted);
   [[nodiscard]] std::string function_name() const;
 };
 

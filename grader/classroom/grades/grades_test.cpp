@@ -6,6 +6,7 @@
 #include "classroom/grades/json.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/grades/rules.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 using namespace cltutor;
@@ -52,6 +53,21 @@ const std::string late =
     "[late]\ndue = 2026-10-01T23:59:00+02:00\ngrace_minutes = 10\npercent_per_day = 10\n";
 
 }  // namespace
+
+TEST_CASE("where timing does not count, every exercise loses that stage and no other") {
+  const Course course(locate_kit().root);
+  for (const Exercise& whole : course.exercises()) {
+    const Exercise untimed =
+        assigned_exercises({.exercises = {whole.id}, .timing = false}, course).at(0);
+    INFO(whole.id);
+    CHECK_FALSE(untimed.has(Stage::timing));
+    for (const Stage stage : {Stage::build, Stage::safety, Stage::results, Stage::traffic}) {
+      CHECK(untimed.has(stage) == whole.has(stage));
+    }
+  }
+  Exercise only_timed{.stages = {Stage::timing}};
+  CHECK_THROWS_AS(only_timed.leave_out(Stage::timing), Error);
+}
 
 TEST_CASE_METHOD(Marks, "lateness counts the days that have begun") {
   Student& student = add("any", "a", "Ana");

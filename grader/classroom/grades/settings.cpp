@@ -114,7 +114,7 @@ std::vector<Exercise> assigned_exercises(const Settings& settings, const Course&
   std::vector<Exercise> assigned;
   for (const std::string& id : settings.exercises) {
     Exercise exercise = course.find(trim(id));
-    if (!settings.timing) std::erase(exercise.stages, Stage::timing);
+    if (!settings.timing) exercise.leave_out(Stage::timing);
     if (std::ranges::count(assigned, exercise.id, &Exercise::id) == 0)
       assigned.push_back(std::move(exercise));
   }
