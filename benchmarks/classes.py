@@ -11,36 +11,19 @@ import json
 import subprocess
 import tempfile
 import time
-import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = str(ROOT / "build/bin/cltutor")
-Sources = dict[str, str]
-
-
-def answers(exercise: str) -> tuple[Sources, list[Sources]]:
-    [solution] = ROOT.glob(f"solutions/*/{exercise}")
-    right = {name: (solution / name).read_text() for name in ("host.cpp", "kernel.cl")}
-    mistakes = []
-    for folder in sorted((solution / "mistakes").iterdir()):
-        own = {name: (folder / name).read_text() for name in right if (folder / name).exists()}
-        files = {**right, **own}
-        for edit in tomllib.loads((folder / "variant.toml").read_text()).get("edit", []):
-            files[edit["file"]] = files[edit["file"]].replace(edit["from"], edit["to"])
-        mistakes.append(files)
-    return right, mistakes
+from answers import PROGRAM, ROOT, hand_in, mistakes, solution
 
 
 def make_class(folder: Path, exercise: str, students: int) -> Path:
-    right, mistakes = answers(exercise)
+    right, wrong = solution(exercise), mistakes(exercise)
     for number in range(students):
         place = number % 30  # So that every thirty students are alike.
-        files = right if place % 10 < 6 else mistakes[place % len(mistakes)]
-        (folder / f"{number:04}" / exercise).mkdir(parents=True)
-        for name, text in files.items():
-            (folder / f"{number:04}" / exercise / name).write_text(
-                f"{text}\nvoid own_{time.time_ns()}(void) {{}}\n")
+        answer = right if place % 10 < 6 else wrong[place % len(wrong)]
+        hand_in(folder / f"{number:04}" / exercise,
+                {name: f"{text}\nvoid own_{time.time_ns()}(void) {{}}\n"
+                 for name, text in answer.files.items()})
     return folder
 
 

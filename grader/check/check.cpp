@@ -184,20 +184,24 @@ Findings gather_findings(const Results& results) {
   return distil(std::move(findings));
 }
 
+/// Whether the device could not run what the simulator has nothing against.
+bool only_device_objects(const Results& results) {
+  const auto safety = results.find(Stage::safety);
+  if (safety != results.end() && !is_right_and_safe(safety->second.findings)) return false;
+  Results on_device = results;
+  std::erase_if(on_device, [](const auto& entry) {
+    return entry.first != Stage::results && entry.first != Stage::timing;
+  });
+  return any_error(on_device, {Code::crash, Code::api_error, Code::timeout});
+}
+
 /// A full disk or a device that has gone make right code fail too. Neither is a verdict.
 void rule_out_the_machine(const Subject& subject, const Results& results) {
   const Kit& kit = subject.builder.kit();
   if (is_right_and_safe(gather_findings(results))) return;
   require_room(kit.cache);
   require_room(fs::temp_directory_path());
-
-  Results on_device = results;
-  std::erase_if(on_device, [](const auto& entry) {
-    return entry.first != Stage::results && entry.first != Stage::timing;
-  });
-  const auto safety = results.find(Stage::safety);
-  if (safety != results.end() && has_error(safety->second.findings)) return;
-  if (!any_error(on_device, {Code::crash, Code::api_error, Code::timeout})) return;
+  if (!only_device_objects(results)) return;
   try {
     const ProbeSet probes = read_probes(kit.root / "kernels/probes.toml");
     Prober(kit, probes, subject.options.device).time(probes.probe("copy"), 1024);
@@ -241,6 +245,10 @@ bool Check::needs_quiet_device() const {
   const Subject& subject = state_->subject;
   return state_->is_sound && is_wanted(subject, Stage::timing) &&
          is_timed_on(subject.exercise, subject.options.device) && subject.device_problem().empty();
+}
+
+bool Check::may_have_been_crowded_out() const {
+  return only_device_objects(state_->results);
 }
 
 void Check::stand_by() {

@@ -40,6 +40,8 @@ class Check {
 
   /// Whether `timing` has anything to measure.
   [[nodiscard]] bool needs_quiet_device() const;
+  /// Whether it failed as right code does when others hold the device's memory or time.
+  [[nodiscard]] bool may_have_been_crowded_out() const;
   /// Starts the process that `time` needs, which takes a while but needs no quiet. It is kept
   /// stopped, and ends with the calling thread.
   void stand_by();

@@ -90,7 +90,7 @@ struct Exercise {
   int order = 0;
   double points = 0;
   std::vector<std::string> hints{};
-  std::string function{};  ///< Its declaration.
+  std::string function{};       ///< Its declaration.
   std::vector<Stage> stages{};  ///< Empty: all.
   Code skeleton_finding = Code::wrong_result;
 

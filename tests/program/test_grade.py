@@ -117,6 +117,43 @@ class Grade(User):
             self.assertNotEqual(report["stages"][-1]["status"], "skipped")
         self.assertEqual(processes_with(str(self.tmp)), [])
 
+    def test_what_only_the_device_refuses_is_tried_again_alone(self):
+        def refused(student, when):
+            """It logs its calls on the device, and gets no memory there if `when` holds."""
+            return doing(f"""
+                if (getenv("OCLGRIND_PLUGINS") == nullptr) {{
+                  const bool is_timed = getenv("MALLOC_MMAP_THRESHOLD_") != nullptr;
+                  const auto first_time = [] {{ return mkdir("{self.scratch}/{student}", 0) == 0; }};
+                  if (!is_timed) std::ofstream("{log}", std::ios::app) << "{student}\\n";
+                  if ({when}) (void)cl::Buffer(lab.context, CL_MEM_READ_WRITE, size_t{{1}} << 60);
+                }}""", ["fstream", "sys/stat.h"])
+
+        log = self.scratch / "log"
+        cases = {"a": "first_time()", "b": "true", "c": "is_timed && first_time()", "d": "false"}
+        for student, when in cases.items():
+            self.write(below(f"class/{student}", refused(student, when)))
+        self.cltutor("grade", "class", "--exercises", "vector-add", "--out", "out", "--jobs", "2",
+                     "--no-sandbox")
+        self.assertEqual(self.totals(), {"a": "10", "b": "0", "c": "10", "d": "10"})
+        self.assertEqual(self.first_finding("b")["code"], "api-error")
+        self.assertRegex("".join(log.read_text().split()), "[cd][ab]*(a{2,}b|ba{2,})$")
+
+    def test_the_settings_reach_the_check(self):
+        self.write(below("class/right", RIGHT))
+        self.write(below("class/wrong", WRONG))
+        messages = set()
+        for seed in (5, 6):
+            self.write({"grading.toml": f"timing = false\nseed = {seed}\n"})
+            self.cltutor("grade", "class", "--exercises", "vector-add", "--settings",
+                         "grading.toml", "--out", "out")
+            messages.add(self.first_finding("wrong")["message"])
+        self.assertEqual(len(messages), 2, "another seed makes other inputs")
+        report = self.json("out/feedback/right.json")["grades"][0]["report"]
+        self.assertEqual([stage["name"] for stage in report["stages"]],
+                         ["build", "safety", "results", "traffic"])
+        self.assertIn("no device matches `abacus`", self.cltutor(
+            "grade", "class", *UNTIMED, "--device", "abacus", "--out", "out", status=2))
+
     def test_a_killed_run_resumes(self):
         for student, files in {"a": BROKEN, "b": WRONG, "c": RIGHT}.items():
             self.write(below(f"class/{student}/vector-add", files))

@@ -65,7 +65,8 @@ TEST_CASE("where timing does not count, every exercise loses that stage and no o
       CHECK(untimed.has(stage) == whole.has(stage));
     }
   }
-  Exercise only_timed{.stages = {Stage::timing}};
+  Exercise only_timed = course.find("reduction");
+  only_timed.stages = {Stage::timing};
   CHECK_THROWS_AS(only_timed.leave_out(Stage::timing), Error);
 }
 

@@ -88,8 +88,11 @@ class Workers {
     while (!left_.empty()) {
       run_untimed_batch(threads);
       proof_.get();
-      if (waiting_.empty()) continue;
+      if (waiting_.empty() && doubtful_.empty()) continue;
       const Descriptor machine = take_machine(kit_, false);
+      for (const Job* const job : std::exchange(doubtful_, {})) {
+        guarded(*job, [&] { pass_on(start(*job, compiler_for(0))); });
+      }
       const std::size_t at_once = std::min(threads, max_standing_by);
       for (std::span rest(waiting_); !rest.empty();) {
         const std::size_t count = std::min(at_once, rest.size());
@@ -109,7 +112,8 @@ class Workers {
       const Descriptor until_it_ends = std::move(machine);
       venue_.prove(assigned_.front(), compiler_for(0));
     });
-    if (threads == 1) proof_.get();  // There is no core to spare, and perhaps no memory.
+    // One thread has no core to spare, and on a GPU a student could take all the memory.
+    if (threads == 1 || venue_.device().device_class != DeviceClass::cpu) proof_.get();
   }
 
   /// Not for a single student, who may be on a hosted service with little memory.
@@ -128,7 +132,7 @@ class Workers {
   const Job* take_job(std::size_t threads) {
     const std::size_t batch = threads == 1 ? 1 : waiting_per_thread * threads;
     const std::scoped_lock lock(mutex_);
-    if (left_.empty() || waiting_.size() >= batch) return nullptr;
+    if (left_.empty() || waiting_.size() + doubtful_.size() >= batch) return nullptr;
     return &std::exchange(left_, left_.subspan(1)).front();
   }
 
@@ -137,7 +141,7 @@ class Workers {
     in_threads(threads, [&](std::size_t thread) {
       try {
         while (const Job* const job = take_job(threads)) {
-          guarded(*job, [&] { start(*job, compiler_for(thread)); });
+          guarded(*job, [&] { try_among_others(*job, compiler_for(thread)); });
         }
       } catch (...) {
         const std::scoped_lock lock(mutex_);
@@ -167,6 +171,7 @@ class Workers {
       } catch (const std::runtime_error&) {
         return;  // It is tried again below.
       }
+      if (attempt->check->may_have_been_crowded_out()) attempt->timings = 0;
       if (attempt->wants_timing()) return;
       guarded(attempt->job, [&] { conclude(*attempt); });
       attempt.reset();
@@ -178,7 +183,21 @@ class Workers {
     }
   }
 
-  void start(const Job& job, WarmCompiler* compiler) {
+  /// Checks that run side by side share the device, and one of them can take all of its memory. So
+  /// what may be another's doing is no verdict yet.
+  void try_among_others(const Job& job, WarmCompiler* compiler) {
+    std::unique_ptr<Attempt> attempt;
+    try {
+      attempt = start(job, compiler);
+    } catch (const Error&) {
+      // If the cause is another, the second try meets it again.
+    }
+    if (attempt && !attempt->check->may_have_been_crowded_out()) return pass_on(std::move(attempt));
+    const std::scoped_lock lock(mutex_);
+    doubtful_.push_back(&job);
+  }
+
+  std::unique_ptr<Attempt> start(const Job& job, WarmCompiler* compiler) {
     std::unique_ptr<Attempt> attempt(new Attempt{
         job, read_submission(store_.sources(job.hand_in, job.exercise)), Sandbox(venue_.policy())});
     const bool kernel_is_built = compiler != nullptr && exercise_of(job).builds_program &&
@@ -191,6 +210,10 @@ class Workers {
                         .wants_activities = true};
     attempt->check.emplace(venue_.builder(), exercise_of(job), attempt->submission,
                            attempt->options);
+    return attempt;
+  }
+
+  void pass_on(std::unique_ptr<Attempt> attempt) {
     if (!attempt->check->needs_quiet_device()) return conclude(*attempt);
     const std::scoped_lock lock(mutex_);
     waiting_.push_back(std::move(attempt));
@@ -243,12 +266,13 @@ class Workers {
   const Listener& listener_;
   Venue venue_;
   std::deque<WarmCompiler> compilers_;
-  /// That the venue works. The first checks run beside it, but no result is kept without it.
+  /// That the venue works. The first checks may run beside it, but no result is kept without it.
   std::shared_future<void> proof_;
 
   std::mutex mutex_;
   std::span<const Job> left_;
-  std::vector<std::unique_ptr<Attempt>> waiting_;
+  std::vector<std::unique_ptr<Attempt>> waiting_;  ///< For timing.
+  std::vector<const Job*> doubtful_;  ///< To be checked again, with nothing else running.
 };
 
 }  // namespace
