@@ -195,13 +195,20 @@ bool only_device_objects(const Results& results) {
   return any_error(on_device, {Code::crash, Code::api_error, Code::timeout});
 }
 
-/// A full disk or a device that has gone make right code fail too. Neither is a verdict.
+/// A full disk, or a device that is full or gone, makes right code fail too. That is no verdict.
 void rule_out_the_machine(const Subject& subject, const Results& results) {
   const Kit& kit = subject.builder.kit();
   if (is_right_and_safe(gather_findings(results))) return;
   require_room(kit.cache);
   require_room(fs::temp_directory_path());
   if (!only_device_objects(results)) return;
+  for (const auto& [stage, result] : results) {
+    if (!result.device_failure) continue;
+    throw Error(
+        "{} had no room for this check, so there is no verdict: {}. Other programs may hold its "
+        "memory. Try again later, or choose another --device.",
+        subject.options.device.name, *result.device_failure);
+  }
   try {
     const ProbeSet probes = read_probes(kit.root / "kernels/probes.toml");
     Prober(kit, probes, subject.options.device).time(probes.probe("copy"), 1024);

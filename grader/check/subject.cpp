@@ -61,6 +61,7 @@ StageResult StageResult::skipped(std::string reason, Skip skip) {
 void StageResult::add(const Subject& subject, const Outcome& outcome) {
   append(findings, judge_outcome(outcome, subject.outcome_context()));
   if (outcome.ending && outcome.ending->exit.signal != 0) crash = outcome;
+  device_failure = cltutor::device_failure(outcome, subject.options.device, subject.locator);
 }
 
 }  // namespace cltutor

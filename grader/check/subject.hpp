@@ -47,6 +47,7 @@ struct StageResult {
   std::string detail{};
   Findings findings{};
   std::optional<Outcome> crash{};  ///< For a second look under the sanitizers.
+  std::optional<std::string> device_failure{};
   Skip skip = Skip::submission;
 
   static StageResult skipped(std::string reason, Skip skip = Skip::submission);

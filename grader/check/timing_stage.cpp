@@ -7,7 +7,6 @@
 #include "check/calibration.hpp"
 #include "check/subject.hpp"
 #include "judge/on_device.hpp"
-#include "judge/opencl_errors.hpp"
 #include "support/text.hpp"
 
 namespace cltutor {
@@ -26,14 +25,6 @@ constexpr std::chrono::duration<double> long_budget(25);
 
 Sizes::iterator size_named(Sizes& sizes, const std::string& name) {
   return std::ranges::find(sizes, name, &Size::name);
-}
-
-/// The device may be shared, and the timed inputs are the largest.
-bool ran_out_of_memory(const Outcome& outcome) {
-  return std::ranges::any_of(events_of<ApiFailure>(outcome.trace), [](const ApiFailure& failure) {
-    const std::string name = error_name(failure.error);
-    return name == "CL_MEM_OBJECT_ALLOCATION_FAILURE" || name == "CL_OUT_OF_HOST_MEMORY";
-  });
 }
 
 class TimingRun {
@@ -192,6 +183,7 @@ class TimingRun {
                (outcome.ending->cause == Ending::Cause::exited && !ran_out_of_memory(outcome))) {
       result_.add(subject_, outcome);
     } else {
+      // The device may be shared, and the timed inputs are the largest.
       leave_open("The function ran into a limit on the large inputs that are timed (" +
                  describe(sizes) + ").");
     }

@@ -54,6 +54,28 @@ TEST_CASE("a failed call is an error only if the run goes wrong") {
   CHECK_THAT(finding.message, ContainsSubstring("cl_uint"));
 }
 
+TEST_CASE("a device that others have filled is not the student's fault") {
+  const Device device{.memory_bytes = 4096 * mebibyte};
+  const auto blames_device = [&](const Trace& trace, bool started) {
+    return device_failure({.started = started, .trace = trace, .ending = Ending{}}, device,
+                          by_number)
+        .has_value();
+  };
+  const Place own{.frames = {12}};
+  const ApiFailure no_memory{.call = "clEnqueueNDRangeKernel", .error = -4, .place = own};
+  CHECK(blames_device({BufferMade{.bytes = 12 * mebibyte}, no_memory}, true));
+  CHECK_FALSE(blames_device({BufferMade{.bytes = 3000 * mebibyte}, no_memory}, true));
+  CHECK_FALSE(blames_device({ApiFailure{.call = "clSetKernelArg", .error = -51}}, true));
+
+  const Place labs{.frames = {0}};
+  CHECK(blames_device({ApiFailure{.call = "clCreateContext", .error = -2, .place = labs}}, false));
+  CHECK_FALSE(
+      blames_device({ApiFailure{.call = "clCreateContext", .error = -2, .place = own}}, false));
+  CHECK_FALSE(blames_device(
+      {ApiFailure{.call = "clBuildProgram", .error = -11, .place = labs, .build_log = "error"}},
+      false));
+}
+
 TEST_CASE("a failure of the simulator is never the student's") {
   Outcome outcome{.simulated = true,
                   .trace = {Died{.signal = 11, .place = {.frames = {0}}}},

@@ -32,6 +32,11 @@ bool reports_device_fault(const ApiFailure& failure) {
                    !name.starts_with("CL_"));
 }
 
+bool lacks_memory(const ApiFailure& failure) {
+  const std::string name = error_name(failure.error);
+  return name == "CL_MEM_OBJECT_ALLOCATION_FAILURE" || name == "CL_OUT_OF_HOST_MEMORY";
+}
+
 Finding judge_failure(const ApiFailure& failure, const Outcome& outcome, const Locator& locator) {
   if (!failure.build_log.empty() && error_name(failure.error).ends_with("PROGRAM_FAILURE")) {
     return judge_kernel_build(failure, locator);
@@ -159,6 +164,28 @@ std::optional<std::string> simulator_failure(const Outcome& outcome) {
   for (const Died& died : events_of<Died>(outcome.trace)) {
     if (outcome.ending->cause != Ending::Cause::exited || died.signal == 0) continue;
     if (std::ranges::none_of(died.place.frames, is_own)) return "Oclgrind crashed on this kernel";
+  }
+  return std::nullopt;
+}
+
+bool ran_out_of_memory(const Outcome& outcome) {
+  return std::ranges::any_of(events_of<ApiFailure>(outcome.trace), lacks_memory);
+}
+
+std::optional<std::string> device_failure(const Outcome& outcome, const Device& device,
+                                          const Locator& locator) {
+  if (outcome.simulated || outcome.is_right()) return std::nullopt;
+  // A share so small leaves room even if the buffers of all earlier cases have leaked.
+  constexpr std::size_t small_share = 32;
+  double held = 0;
+  for (const BufferMade& made : events_of<BufferMade>(outcome.trace))
+    held += static_cast<double>(made.bytes);
+  const bool holds_little = held * small_share < static_cast<double>(device.memory_bytes);
+  for (const ApiFailure& failure : events_of<ApiFailure>(outcome.trace)) {
+    const bool is_the_labs = !outcome.started && !is_query(failure) && failure.build_log.empty() &&
+                             locate(failure.place, locator).line == 0;
+    if (is_the_labs || (holds_little && lacks_memory(failure)))
+      return fmt::format("{} failed with {}", failure.call, error_name(failure.error));
   }
   return std::nullopt;
 }

@@ -27,4 +27,11 @@ Findings judge_faults(const Outcome& outcome, const OutcomeContext& context);
 /// Why the run says nothing about the student's code, if that is so.
 std::optional<std::string> simulator_failure(const Outcome& outcome);
 
+bool ran_out_of_memory(const Outcome& outcome);
+
+/// What the device refused, if the program is not the cause: the lab itself, or memory while the
+/// program held little.
+std::optional<std::string> device_failure(const Outcome& outcome, const Device& device,
+                                          const Locator& locator);
+
 }  // namespace cltutor

@@ -94,6 +94,16 @@ class Mishaps(User):
         said = self.cltutor("check", "vector-add", "--stages", "results", status=2)
         self.assertIn("stopped working during the check", said)
 
+    def test_a_full_device(self):
+        # POCL's memory is that of the process, so a limit on this stands for other programs.
+        self.save(doing("""
+            const rlimit little{1 << 20, 1 << 20};
+            setrlimit(RLIMIT_DATA, &little);
+            (void)cl::Buffer(lab.context, CL_MEM_ALLOC_HOST_PTR, size_t{1} << 28);""",
+                        ["sys/resource.h"]))
+        said = self.cltutor("check", "vector-add", "--stages", "results", status=2)
+        self.assertIn("had no room for this check", said)
+
     def test_a_finding_that_is_shown_early_is_shown_once(self):
         self.save(WRONG)
         said = self.cltutor(*CHECK, status=1)
