@@ -24,7 +24,7 @@ def compare(answer: Answer, grade: Any) -> tuple[str, str]:
     errors = [each for each in grade["report"]["findings"] if each["severity"] == "error"]
     first = f"{errors[0]['code']}: {errors[0]['message']}" if errors else "it passes"
     if bool(errors) != bool(answer.finding):
-        return "wrong verdict", first
+        return "another verdict", first
     if errors and errors[0]["code"] != answer.finding:
         return "fails with another finding", f"not {answer.finding} but {first}"
     if grade["timing_inconclusive"]:
@@ -69,7 +69,7 @@ def main() -> int:
     print(f"{', '.join(book['devices'])}; sandbox: {', '.join(book['sandboxes'])}; {seconds:.0f} s")
     for standing, count in counts.most_common():
         print(f"{count:5} {standing}")
-    return 1 if counts["wrong verdict"] or counts["no verdict"] else 0
+    return 1 if counts["another verdict"] or counts["no verdict"] else 0
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <barrier>
 #include <deque>
 #include <future>
@@ -106,7 +107,11 @@ class Workers {
  private:
   void prepare(std::span<const Job> jobs, std::size_t threads) {
     Descriptor machine = take_machine(kit_, true);
-    for (const Exercise& exercise : assigned_) venue_.builder().prepare(exercise);
+    std::atomic<std::size_t> next = 0;
+    in_threads(threads, [&](std::size_t /*thread*/) {
+      for (std::size_t i = next++; i < assigned_.size(); i = next++)
+        venue_.builder().prepare(assigned_[i]);
+    });
     start_compilers(jobs, threads);
     proof_ = std::async(std::launch::async, [this, machine = std::move(machine)]() mutable {
       const Descriptor until_it_ends = std::move(machine);
