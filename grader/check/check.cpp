@@ -226,7 +226,7 @@ struct Check::State {
   Subject subject;
   Report report;
   Results results{};
-  bool is_sound = false;
+  std::string why_not_timed{};
   std::unique_ptr<Session> standing_by{};
 };
 
@@ -238,19 +238,24 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
                         .device = options.device,
                         .max_points = exercise.points,
                         .is_for_class = options.is_for_class}}) {
-  auto& [subject, report, results, is_sound, standing_by] = *state_;
+  auto& [subject, report, results, why_not_timed, standing_by] = *state_;
   run_untimed_stages(subject, results, report);
   rule_out_the_machine(subject, results);
   rule_out_miscompilation(subject, results, report);
   explain_crash(subject, results);
-  is_sound = is_right_and_safe(gather_findings(results));
+  const Report so_far = Check::report();
+  if (!is_right_and_safe(so_far.findings)) {
+    why_not_timed = "only right and safe code is timed";
+  } else if (options.is_for_class && so_far.verdict() == Verdict::fail && so_far.points == 0) {
+    why_not_timed = "it could not change the grade";  // And the whole class would wait for it.
+  }
 }
 
 Check::~Check() = default;
 
 bool Check::needs_quiet_device() const {
   const Subject& subject = state_->subject;
-  return state_->is_sound && is_wanted(subject, Stage::timing) &&
+  return state_->why_not_timed.empty() && is_wanted(subject, Stage::timing) &&
          is_timed_on(subject.exercise, subject.options.device) && subject.device_problem().empty();
 }
 
@@ -264,10 +269,10 @@ void Check::stand_by() {
 }
 
 void Check::time() {
-  auto& [subject, report, results, is_sound, standing_by] = *state_;
+  auto& [subject, report, results, why_not_timed, standing_by] = *state_;
   if (!is_wanted(subject, Stage::timing) || has_error(results[Stage::build].findings)) return;
-  if (!is_sound) {
-    results[Stage::timing] = StageResult::skipped("only right and safe code is timed");
+  if (!why_not_timed.empty()) {
+    results[Stage::timing] = StageResult::skipped(why_not_timed);
     return;
   }
   if (const std::string problem = subject.device_problem(); !problem.empty()) {

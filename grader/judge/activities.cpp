@@ -1,6 +1,7 @@
 #include "judge/activities.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "judge/bus.hpp"
 #include "support/text.hpp"
@@ -20,9 +21,10 @@ std::vector<Activity> model_activities(const Trace& trace, const std::vector<Ker
                                        const Locator& locator) {
   const std::vector<Launch> launches = events_of<Launch>(trace);
   std::vector<Activity> activities;
+  std::vector<Place> places;
   const auto add = [&](Activity activity, const Place& place) {
     if (activities.size() == max_activities) return;
-    activity.location = locate(place, locator);
+    places.push_back(place);
     activities.push_back(std::move(activity));
   };
   std::size_t launched = 0;
@@ -44,6 +46,13 @@ std::vector<Activity> model_activities(const Trace& trace, const std::vector<Ker
         crossing.place);
   }
   launch_up_to(launches.size());
+
+  // Looking frames up starts a program, so all are asked for at once.
+  Place all;
+  for (const Place& place : places) std::ranges::copy(place.frames, std::back_inserter(all.frames));
+  locate(all, locator);
+  for (std::size_t i = 0; i < places.size(); ++i)
+    activities[i].location = locate(places[i], locator);
   return activities;
 }
 

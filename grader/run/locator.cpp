@@ -21,6 +21,28 @@ bool is_users_own(const std::string& file) {
   return contains(name, ".") && name != "driver.cpp";
 }
 
+using Lines = std::map<std::uint64_t, Location>;
+
+/// Adds the frames that are new, with one run of `addr2line`.
+void look_up(const std::vector<std::uint64_t>& frames, const fs::path& executable,
+             const Sandbox* sandbox, Lines& lines) {
+  Command command{.words = {"addr2line", "--addresses", "--inlines", "--exe", executable}};
+  const std::size_t known = lines.size();
+  for (const std::uint64_t frame : frames) {
+    if (lines.try_emplace(frame).second) command.words.push_back(fmt::format("{:#x}", frame));
+  }
+  if (lines.size() == known) return;
+  // Each address is followed by its line, and then by those that it is inlined into.
+  std::uint64_t frame = 0;
+  for (const std::string& line : lines_of(run_tool(confined(command, sandbox)).output)) {
+    if (line.starts_with("0x") && !contains(line, ":")) {
+      frame = std::strtoull(line.c_str(), nullptr, 16);
+    } else if (lines[frame].line == 0) {
+      lines[frame] = first_own_line(line);
+    }
+  }
+}
+
 }  // namespace
 
 Location first_own_line(const std::string& text) {
@@ -38,18 +60,16 @@ Location first_own_line(const std::string& text) {
 Locator locator_for(const fs::path& executable, const Sandbox* sandbox) {
   struct Known {
     std::mutex mutex;
-    std::map<std::vector<std::uint64_t>, Location> stacks;
+    Lines lines;
   };
   return [executable, sandbox,
           known = std::make_shared<Known>()](const std::vector<std::uint64_t>& frames) {
     const std::scoped_lock lock(known->mutex);
-    const auto [entry, is_new] = known->stacks.try_emplace(frames);
-    if (is_new && !frames.empty()) {
-      Command command{.words = {"addr2line", "--inlines", "--exe", executable}};
-      for (const std::uint64_t frame : frames) command.words.push_back(fmt::format("{:#x}", frame));
-      entry->second = first_own_line(run_tool(confined(command, sandbox)).output);
+    look_up(frames, executable, sandbox, known->lines);
+    for (const std::uint64_t frame : frames) {
+      if (known->lines[frame].line != 0) return known->lines[frame];
     }
-    return entry->second;
+    return Location{};
   };
 }
 

@@ -18,7 +18,7 @@ struct Location {
 /// The innermost frame of a stack that lies in the user's own host code, if any does.
 using Locator = std::function<Location(const std::vector<std::uint64_t>& frames)>;
 
-/// Reads the executable's line table, when asked.
+/// Reads the executable's line table, when asked. Each frame is looked up once.
 Locator locator_for(const fs::path& executable, const Sandbox* sandbox = nullptr);
 
 /// The line that a sanitizer's report, or `addr2line`, names first in the user's own code.

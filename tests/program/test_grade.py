@@ -7,7 +7,7 @@ import unittest
 import xml.etree.ElementTree as xml
 
 from support import (BROKEN, PROGRAM, RIGHT, ROOT, UNTIMED, WRONG, User, below, doing, eventually,
-                     needs_root, processes_with, zipped)
+                     needs_root, processes_with, sources, zipped)
 
 SETTINGS = """
 title = "Lab 1"
@@ -116,6 +116,14 @@ class Grade(User):
             self.assertEqual(report["stages"][-1]["name"], "timing")
             self.assertNotEqual(report["stages"][-1]["status"], "skipped")
         self.assertEqual(processes_with(str(self.tmp)), [])
+
+    def test_what_has_lost_all_its_points_is_not_timed(self):
+        self.write(below("class/a", sources("reduction", "exercises")))
+        self.cltutor("grade", "class", "--exercises", "reduction", "--out", "out")
+        self.assertEqual(self.first_finding("a")["code"], "low-parallelism")
+        report = self.json("out/feedback/a.json")["grades"][0]["report"]
+        self.assertEqual(report["stages"][-1]["reason"], "it could not change the grade")
+        self.assertEqual(self.rows()["a"]["status"], "ok")
 
     def test_what_only_the_device_refuses_is_tried_again_alone(self):
         def refused(student, when):
