@@ -50,11 +50,12 @@ def grade(folder: Path, options: list[str]) -> tuple[float, int, list[float]]:
     return seconds, peak, [float(row["total"]) for row in rows]
 
 
-def check_each(students: list[Path], exercise: str) -> tuple[float, list[float]]:
+def check_each(students: list[Path], exercise: str, device: str) -> tuple[float, list[float]]:
     start = time.perf_counter()
     points = []
     for student in students:
-        words = [PROGRAM, "check", exercise, "--from", str(student / exercise), "--json", "-"]
+        words = [PROGRAM, "check", exercise, "--from", str(student / exercise), "--json", "-",
+                 "--device", device]
         points.append(json.loads(subprocess.run(words, capture_output=True).stdout)["points"])
     seconds = time.perf_counter() - start
     print(f"check, {len(points)} in a loop: {seconds:.0f} s", flush=True)
@@ -66,18 +67,20 @@ def main() -> None:
     parser.add_argument("--exercise", default="tiled-transpose")
     parser.add_argument("--small", type=int, default=30)
     parser.add_argument("--large", type=int, default=300, help="0 leaves the large class out")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--slurm", action="store_true", help="also grade the small class there")
     arguments = parser.parse_args()
     exercise, small, large = arguments.exercise, arguments.small, arguments.large
-    options = ["--exercises", exercise]
+    device = arguments.device
+    options = ["--exercises", exercise, "--device", device]
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as name:
         folder = Path(name)
-        check_each([*make_class(folder / "warm-up", exercise, 1).iterdir()], exercise)
+        check_each([*make_class(folder / "warm-up", exercise, 1).iterdir()], exercise, device)
         # Half of the loop runs before `grade` and half after, as a machine's speed drifts.
         students = sorted(make_class(folder / "loop", exercise, small).iterdir())
-        before = check_each(students[:small // 2], exercise)
+        before = check_each(students[:small // 2], exercise, device)
         seconds, peak, totals = grade(make_class(folder / "small", exercise, small), options)
-        after = check_each(students[small // 2:], exercise)
+        after = check_each(students[small // 2:], exercise, device)
         loop, points = before[0] + after[0], before[1] + after[1]
         print(f"{loop / seconds:.2f} times as fast as the loop; the target is 1.5. "
               f"The same grades: {totals == points}", flush=True)
