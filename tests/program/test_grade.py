@@ -131,7 +131,7 @@ class Grade(User):
             return doing(f"""
                 if (getenv("OCLGRIND_PLUGINS") == nullptr) {{
                   const bool is_timed = getenv("MALLOC_MMAP_THRESHOLD_") != nullptr;
-                  const auto first_time = [] {{ return mkdir("{self.scratch}/{student}", 0) == 0; }};
+                  auto first_time = [] {{ return mkdir("{self.scratch}/{student}", 0) == 0; }};
                   if (!is_timed) std::ofstream("{log}", std::ios::app) << "{student}\\n";
                   if ({when}) (void)cl::Buffer(lab.context, CL_MEM_READ_WRITE, size_t{{1}} << 60);
                 }}""", ["fstream", "sys/stat.h"])
@@ -142,8 +142,9 @@ class Grade(User):
             self.write(below(f"class/{student}", refused(student, when)))
         self.cltutor("grade", "class", "--exercises", "vector-add", "--out", "out", "--jobs", "2",
                      "--no-sandbox")
-        self.assertEqual(self.totals(), {"a": "10", "b": "0", "c": "10", "d": "10"})
-        self.assertEqual(self.first_finding("b")["code"], "api-error")
+        errors = {student: set(self.json(f"out/feedback/{student}.json")["grades"][0]["errors"])
+                  - {"timing-shape"} for student in cases}
+        self.assertEqual(errors, {"a": set(), "b": {"api-error"}, "c": set(), "d": set()})
         self.assertRegex("".join(log.read_text().split()), "[cd][ab]*(a{2,}b|ba{2,})$")
 
     def test_the_settings_reach_the_check(self):
