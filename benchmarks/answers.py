@@ -28,11 +28,12 @@ def solution(exercise: str) -> Answer:
 
 
 def variants(exercise: str, parent: Path) -> list[Answer]:
+    right = solution(exercise).files
     answers = []
     for definition in sorted(parent.glob("*/variant.toml")):
         folder, table = definition.parent, tomllib.loads(definition.read_text())
         files = {name: (folder / name).read_text() if (folder / name).exists() else text
-                 for name, text in solution(exercise).files.items()}
+                 for name, text in right.items()}
         for edit in table.get("edit", []):
             files[edit["file"]] = files[edit["file"]].replace(edit["from"], edit["to"])
         answers.append(Answer(folder.name, files, table.get("finding", "")))

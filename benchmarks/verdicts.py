@@ -59,13 +59,14 @@ def main() -> int:
         if status not in (0, 3):
             return status
         book = json.loads((folder / "out/class.json").read_text())
-        for (student, exercise), answer in answers.items():
-            feedback = json.loads((folder / f"out/feedback/{student}.json").read_text())
-            [grade] = (each for each in feedback["grades"] if each["exercise"] == exercise)
-            standing, detail = compare(answer, grade)
-            counts[standing] += 1
-            if detail:
-                print(f"{exercise} {answer.name}: {standing}; {detail}")
+        grades = {(file.stem, grade["exercise"]): grade
+                  for file in folder.glob("out/feedback/*.json")
+                  for grade in json.loads(file.read_text())["grades"]}
+    for (student, exercise), answer in answers.items():
+        standing, detail = compare(answer, grades[student, exercise])
+        counts[standing] += 1
+        if detail:
+            print(f"{exercise} {answer.name}: {standing}; {detail}")
     print(f"{', '.join(book['devices'])}; sandbox: {', '.join(book['sandboxes'])}; {seconds:.0f} s")
     for standing, count in counts.most_common():
         print(f"{count:5} {standing}")
