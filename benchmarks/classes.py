@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--exercise", default="tiled-transpose")
     parser.add_argument("--small", type=int, default=30)
     parser.add_argument("--large", type=int, default=300, help="0 leaves the large class out")
-    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--device", default="")
     parser.add_argument("--slurm", action="store_true", help="also grade the small class there")
     arguments = parser.parse_args()
     exercise, small, large = arguments.exercise, arguments.small, arguments.large
