@@ -4,6 +4,10 @@
 
 namespace cltutor {
 
+/// Projects are scored by this model, so an assignment stores this number. Raise it with every
+/// change to the model, or to what the simulator counts, that moves a cost.
+inline constexpr int cost_model_version = 1;
+
 /// The part of a modelled time that every launch has.
 constexpr double launch_seconds = 5e-6;
 
