@@ -93,6 +93,15 @@ std::string read_file(const fs::path& file) {
   return content;
 }
 
+void write_draft(const fs::path& file, std::string_view content) {
+  try {
+    fs::create_directories(file.parent_path());
+    write_at(open_for_writing(file, O_TRUNC).get(), 0, std::as_bytes(std::span(content)));
+  } catch (const std::exception& error) {
+    throw Error("{} was not saved: {}", file.string(), error.what());
+  }
+}
+
 void write_file(const fs::path& file, std::string_view content) {
   const fs::path draft = fmt::format("{}.{}.tmp", file.string(), gettid());
   try {

@@ -56,6 +56,9 @@ std::string read_file(const fs::path& file);
 /// Replaces `file` in one step: a reader, or a crash, sees the old or the new content in full.
 void write_file(const fs::path& file, std::string_view content);
 
+/// Much quicker, for a file that nobody reads before its whole folder is done.
+void write_draft(const fs::path& file, std::string_view content);
+
 /// The folders directly inside `parent`, sorted by name; none if `parent` does not exist.
 std::vector<fs::path> subfolders(const fs::path& parent);
 

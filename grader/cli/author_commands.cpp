@@ -7,8 +7,9 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/verify/leaks.hpp"
+#include "cli/verify/templates.hpp"
 #include "cli/verify/verify.hpp"
-#include "course/template.hpp"
+#include "course/new_exercise.hpp"
 
 namespace cltutor::cli {
 namespace {
@@ -38,23 +39,28 @@ void verify_mutants(const Verifier& verifier, const std::vector<const Exercise*>
 struct New {
   std::string id;
   std::string lesson = "extra";
+  bool is_template = false;
 
   void declare(Options& options) {
     options.app.add_option("ID", id, "Its name, such as saxpy")->required();
     options.app.add_option("--lesson", lesson, "Its lesson's folder; extra by default");
+    options.app.add_flag("--template", is_template, "One with a variant for each student");
   }
 
   int run(Context& context) const {
-    const fs::path course = context.globals().course.empty()
-                                ? context.kit().root
-                                : fs::absolute(context.globals().course);
-    const fs::path folder = make_exercise(context.kit().root / "template", course, lesson, id);
-    context.say(
-        fmt::format("Task:     {}\nSolution: {}\n\nIt passes as it stands. Change it step by step, "
-                    "as {} describes, and run\n  {}\n",
-                    shown_path(folder), shown_path(read_exercise(folder).solution_folder),
-                    shown_path(context.kit().root / "docs/authoring.md"),
-                    own_invocation().command("verify " + id)));
+    const fs::path course = context.course_root();
+    if (is_template) {
+      const fs::path folder = make_template(context.kit().root / "template", course, lesson, id);
+      context.say(fmt::format("Template: {}\n", shown_path(folder)));
+    } else {
+      const fs::path folder = make_exercise(context.kit().root / "template", course, lesson, id);
+      context.say(fmt::format("Task:     {}\nSolution: {}\n", shown_path(folder),
+                              shown_path(read_exercise(folder).solution_folder)));
+    }
+    context.say(fmt::format(
+        "\nIt passes as it stands. Change it step by step, as {} describes, and run\n  {}\n",
+        shown_path(context.kit().root / "docs/authoring.md"),
+        own_invocation().command("verify " + id)));
     return passed;
   }
 };
@@ -66,11 +72,13 @@ struct Verify {
   std::vector<std::string> stages;
   std::vector<std::string> folders;
   std::size_t sample = 0;
+  std::size_t draws = TemplateSample{}.draws;
+  std::string keep;
   bool mutate = false;
   bool record = false;
 
   void declare(Options& options) {
-    options.id(id, "The exercise; by default all");
+    options.id(id, "The exercise or the template; by default all");
     options.device(device);
     options.seed(seed);
     options.stages(stages);
@@ -78,16 +86,37 @@ struct Verify {
     app.add_flag("--mutate", mutate, "Check that small changes to solutions are caught");
     app.add_option("--sample", sample,
                    "Only this many mutants, or variants of each exercise, chosen by --seed");
+    app.add_option("--draws", draws, "How many variants of a template; 3 by default")
+        ->check(CLI::Range(1, 10000).description(""));
+    app.add_option("--keep", keep, "Leave those in this folder, each as a course");
     app.add_option("--variants", folders, "Only these folders with a variant.toml")
         ->excludes("--mutate");
     app.add_flag("--record", record, "Store this GPU's times of skeletons and solutions")
         ->excludes("--mutate", "--variants");
   }
 
+  [[nodiscard]] std::vector<Template> templates_to_verify(const Context& context) const {
+    const bool is_for_exercises = mutate || record || !folders.empty();
+    std::vector<Template> templates;
+    if (std::optional<Template> named = find_template(context.course_root(), id)) {
+      if (is_for_exercises)
+        throw Error("that option is not for a template. Use it on a draw that --keep has left.");
+      templates.push_back(std::move(*named));
+    } else if (id.empty() && !is_for_exercises) {
+      for (const fs::path& folder : template_folders(context.course_root()))
+        templates.emplace_back(folder);
+    }
+    return templates;
+  }
+
   int run(Context& context) const {
     std::vector<const Exercise*> exercises;
-    for (const Exercise& each : context.course().exercises()) exercises.push_back(&each);
-    if (!id.empty()) exercises = {&context.exercise(id)};
+    const std::vector<Template> templates = templates_to_verify(context);
+    if (id.empty() && (templates.empty() || Course::has_exercises(context.course_root()))) {
+      for (const Exercise& each : context.course().exercises()) exercises.push_back(&each);
+    } else if (templates.empty()) {
+      exercises = {&context.exercise(id)};
+    }
     if (!folders.empty() && id.empty()) {
       throw Error(
           "say which exercise the variants are of, as in `cltutor verify ID --variants FOLDER`");
@@ -122,7 +151,11 @@ struct Verify {
       for (const Exercise* const exercise : exercises) {
         record ? verifier.record(*exercise) : verifier.verify(*exercise, sample);
       }
-      if (!record) {
+      for (const Template& each : templates) {
+        verify_template(context.builder(), options, each,
+                        {draws, sample, keep.empty() ? "" : fs::absolute(keep)}, show);
+      }
+      if (!record && !exercises.empty()) {
         std::ranges::for_each(find_shipped_answers(context.kit(), context.course(), exercises),
                               show);
         verify_skeletons_elsewhere(context.builder(), options, context.course(), exercises, show);

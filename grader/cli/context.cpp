@@ -38,9 +38,18 @@ Context::Context(GlobalOptions globals, bool output_is_taken)
       kit_(locate_kit()),
       style_(Style::for_descriptor(fileno(for_people_))) {}
 
+fs::path Context::course_root() const {
+  if (!globals_.course.empty()) return fs::absolute(globals_.course);
+  for (fs::path at = fs::current_path(); at.has_relative_path(); at = at.parent_path()) {
+    std::error_code unreadable;
+    if (fs::exists(at / assignment_mark, unreadable)) return at;
+  }
+  return kit_.root;
+}
+
 const Course& Context::course() {
   if (course_) return *course_;
-  course_.emplace(globals_.course.empty() ? kit_.root : fs::path(globals_.course));
+  course_.emplace(course_root());
   std::ranges::for_each(course_->exercises(), require_known_budgets);
   return *course_;
 }

@@ -35,6 +35,8 @@ class Context {
   [[nodiscard]] View view() const { return {.style = style_, .explanations = kit_.explanations()}; }
   [[nodiscard]] const Style& style() const { return style_; }
   [[nodiscard]] const Kit& kit() const { return kit_; }
+  /// The one named by --course, a student's assignment that we are in, or the kit's.
+  [[nodiscard]] fs::path course_root() const;
   const Course& course();
   const Builder& builder();
 

@@ -9,6 +9,14 @@
 
 namespace cltutor {
 
+bool Course::has_exercises(const fs::path& root) {
+  return std::ranges::any_of(subfolders(root / "exercises"), [](const fs::path& lesson) {
+    return std::ranges::any_of(subfolders(lesson), [](const fs::path& folder) {
+      return fs::exists(folder / "exercise.toml");
+    });
+  });
+}
+
 Course::Course(const fs::path& root) : root_(fs::weakly_canonical(fs::absolute(root))) {
   for (const fs::path& lesson : subfolders(root_ / "exercises")) {
     for (const fs::path& folder : subfolders(lesson)) {
@@ -39,6 +47,12 @@ const Exercise& Course::find(const std::string& id) const {
   for (const Exercise& exercise : exercises_) {
     if (lower_case(exercise.id) == wanted) return exercise;
     ids.push_back(exercise.id);
+  }
+  if (fs::exists(root_ / "solutions/templates" / wanted / "template.toml")) {
+    throw Error(
+        "`{0}` is a template, which has a variant for each student. `cltutor assign {0}` makes "
+        "those.",
+        wanted);
   }
   throw Error("there is no exercise `{}`. Did you mean `{}`? `cltutor list` shows them all.", id,
               nearest(wanted, ids));

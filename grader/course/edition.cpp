@@ -59,9 +59,9 @@ constexpr std::array kit_patterns{"*/CMakeLists.txt",
                                   "template/*/README.md",
                                   "template/*/host.cpp",
                                   "template/*/kernel.cl",
-                                  "template/exercise/check.cpp",
-                                  "template/exercise/exercise.toml",
-                                  "template/solution/*/*/variant.toml",
+                                  "template/*/check.cpp",
+                                  "template/*/*.toml",
+                                  "template/*/*/*/variant.toml",
                                   ".devcontainer/devcontainer.json"};
 
 constexpr std::array exercise_files{"README.md", "host.cpp",   "kernel.cl",    "exercise.toml",

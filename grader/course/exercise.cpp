@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "course/credit.hpp"
 #include "course/toml_table.hpp"
 
 namespace cltutor {
@@ -15,8 +16,8 @@ constexpr double exercise_format = 1;
 constexpr double max_elements = 1 << 28;
 
 std::vector<Sizes> read_cases(const TomlTable& cases, std::string_view key,
+                              const std::vector<std::string>& names,
                               const std::vector<std::vector<std::size_t>>& lists) {
-  const std::vector<std::string> names = cases.texts("sizes");
   std::vector<Sizes> all;
   for (const std::vector<std::size_t>& values : lists) {
     if (values.empty() || values.size() != names.size()) {
@@ -29,12 +30,13 @@ std::vector<Sizes> read_cases(const TomlTable& cases, std::string_view key,
 }
 
 void read_all_cases(const TomlTable& cases, Exercise& exercise) {
+  const std::vector<std::string> names = cases.texts("sizes");
   const auto one = [&](std::string_view key) {
-    return read_cases(cases, key, {cases.counts(cases.has(key) ? key : "large")}).front();
+    return read_cases(cases, key, names, {cases.counts(cases.has(key) ? key : "large")}).front();
   };
-  exercise.small_cases = read_cases(cases, "small", cases.lists_of_counts("small"));
+  exercise.small_cases = read_cases(cases, "small", names, cases.lists_of_counts("small"));
   if (exercise.small_cases.empty()) cases.refuse("small", "needs at least one case");
-  exercise.other_cases = read_cases(cases, "other", cases.lists_of_counts("other"));
+  exercise.other_cases = read_cases(cases, "other", names, cases.lists_of_counts("other"));
   exercise.large_case = one("large");
   exercise.traffic_case = one("traffic");
   exercise.timing_case = one("timing");
@@ -44,13 +46,6 @@ void read_all_cases(const TomlTable& cases, Exercise& exercise) {
       cases.refuse("grows", fmt::format("names `{}`, which is not among `sizes`", name));
     }
   }
-}
-
-Budgets read_budgets(const TomlTable& table) {
-  Budgets budgets;
-  for (const std::string& key : table.keys())
-    budgets[key] = {table.value(key), table.place_of(key)};
-  return budgets;
 }
 
 Features read_required(const TomlTable& table) {
@@ -123,6 +118,16 @@ Rate read_rate(const TomlTable& table, const Sizes& sizes) {
           .peer = beside.empty() ? "" : matrix_product_peer};
 }
 
+std::vector<Sizes> read_hidden_cases(const Exercise& exercise) {
+  const fs::path file = exercise.solution_folder / hidden_file;
+  std::error_code closed;  // To a student, on a machine that they share with the instructor.
+  if (!fs::exists(file, closed)) return {};
+  const TomlTable table = TomlTable::read(file);
+  std::vector<Sizes> cases = read_cases_of(exercise, table, "cases");
+  table.finish();
+  return cases;
+}
+
 std::optional<Recorded> read_recorded(const fs::path& file) {
   if (!fs::exists(file)) return std::nullopt;
   const TomlTable table = TomlTable::read(file);
@@ -133,6 +138,38 @@ std::optional<Recorded> read_recorded(const fs::path& file) {
 }
 
 }  // namespace
+
+Budgets read_budgets(const TomlTable& table) {
+  Budgets budgets;
+  for (const std::string& key : table.keys())
+    budgets[key] = {table.value(key), table.place_of(key)};
+  return budgets;
+}
+
+std::vector<Sizes> read_cases_of(const Exercise& exercise, const TomlTable& table,
+                                 std::string_view key) {
+  std::vector<std::string> names;
+  std::ranges::transform(exercise.large_case, std::back_inserter(names), &Size::name);
+  std::vector<Sizes> cases = read_cases(table, key, names, table.lists_of_counts(key));
+  for (const Sizes& sizes : cases) {
+    double elements = 1;
+    for (const Size& size : sizes) {
+      if (std::ranges::count(exercise.grows, size.name) != 0)
+        elements *= static_cast<double>(size.value);
+    }
+    if (elements < 1 || elements > max_elements)
+      table.refuse(key, fmt::format("has {}, but an input has from 1 to {:.0f} elements",
+                                    describe(sizes), max_elements));
+  }
+  return cases;
+}
+
+std::vector<Sizes> Exercise::open_cases() const {
+  std::vector<Sizes> cases = small_cases;
+  cases.insert(cases.end(), other_cases.begin(), other_cases.end());
+  cases.push_back(large_case);
+  return cases;
+}
 
 void Exercise::leave_out(Stage unwanted) {
   stages.erase(unwanted);
@@ -185,6 +222,11 @@ Exercise read_exercise(const fs::path& folder) {
   for (const TomlTable& shape : table.tables("shapes")) {
     exercise.shapes.push_back(read_shape(shape, exercise.timing_case));
   }
+  exercise.hidden_cases = read_hidden_cases(exercise);
+  exercise.credits = read_credits(table.tables("credit"), exercise, exercise.points);
+  const TomlTable draw = table.table("draw");
+  for (const std::string& choice : draw.keys()) exercise.draw[choice] = draw.text(choice);
+  exercise.has_samples = !fs::exists(folder / "check.cpp") && fs::exists(folder / samples_folder);
   exercise.steps = read_steps(table.tables("steps"), exercise.points);
   if (table.has("rate")) exercise.rate = read_rate(table.table("rate"), exercise.timing_case);
   table.finish();

@@ -36,6 +36,15 @@ struct Step {
   Budgets budgets{};
 };
 
+/// Part of the points, for a safe answer that is right on these cases and meets these budgets.
+struct Credit {
+  std::string name;
+  double share = 0;  ///< Of the exercise's points.
+  std::vector<Sizes> cases{};
+  double right = 1;  ///< The least share of each output's elements.
+  Budgets budgets{};
+};
+
 /// The library that a rate can be shown beside. Its probe has this name in lower case.
 inline constexpr const char* matrix_product_peer = "CLBlast";
 
@@ -105,17 +114,35 @@ struct Exercise {
   Sizes large_case{};
   Sizes traffic_case{};
   Sizes timing_case{};
+  std::vector<Sizes> hidden_cases{};  ///< Feedback tells nothing of these.
 
   Budgets budgets{};
   std::vector<Step> steps{};
+  std::vector<Credit> credits{};
   std::vector<Shape> shapes{};
   std::optional<Rate> rate{};
   std::optional<Recorded> recorded{};
 
+  Draw draw{};               ///< Of a template's variant, as the instructor has it.
+  bool has_samples = false;  ///< As the student has it, in the place of a check.
+
+  [[nodiscard]] bool is_variant() const { return has_samples || !draw.empty(); }
+  /// Those of `results` that are not hidden. The large one is the last.
+  [[nodiscard]] std::vector<Sizes> open_cases() const;
   [[nodiscard]] bool has(Stage stage) const { return stages.contains(stage); }
   void leave_out(Stage unwanted);
   [[nodiscard]] std::string function_name() const;
 };
+
+constexpr const char* hidden_file = "hidden.toml";  ///< In the solution's folder.
+constexpr const char* samples_folder = "samples";
+
+class TomlTable;
+
+/// A list of further cases, each with one number for each of the exercise's sizes.
+std::vector<Sizes> read_cases_of(const Exercise& exercise, const TomlTable& table,
+                                 std::string_view key);
+Budgets read_budgets(const TomlTable& table);
 
 /// Reads `exercises/LESSON/ID/exercise.toml`. An error names the file, the line and the key.
 Exercise read_exercise(const fs::path& folder);

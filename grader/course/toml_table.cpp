@@ -47,6 +47,22 @@ std::vector<std::size_t> counts_in(const TomlTable& table, std::string_view key,
   return counts;
 }
 
+std::string scalar_in(const TomlTable& table, std::string_view key, const toml::node& node) {
+  std::ostringstream written;
+  if (node.is_string()) {
+    written << node.as_string()->get();
+  } else if (node.is_integer()) {
+    written << node.as_integer()->get();
+  } else if (node.is_date()) {
+    written << node.as_date()->get();
+  } else if (node.is_date_time()) {
+    written << node.as_date_time()->get();
+  } else {
+    table.refuse(key, "must be text in quotes");
+  }
+  return written.str();
+}
+
 }  // namespace
 
 TomlTable TomlTable::read(const fs::path& file) {
@@ -90,6 +106,14 @@ bool TomlTable::has(std::string_view key) const {
   return document_->find(table_, key) != nullptr;
 }
 
+bool TomlTable::is_table(std::string_view key) const {
+  return has(key) && document_->find(table_, key)->is_table();
+}
+
+bool TomlTable::is_text(std::string_view key) const {
+  return has(key) && document_->find(table_, key)->is_string();
+}
+
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> keys;
   for (const auto& entry : *static_cast<const toml::table*>(table_)) {
@@ -121,18 +145,14 @@ std::optional<double> TomlTable::number_if_set(std::string_view key) const {
 
 std::string TomlTable::scalar(std::string_view key) const {
   const toml::node* const node = document_->find(table_, key);
-  if (node == nullptr || node->is_string()) return text(key, "");
-  std::ostringstream written;
-  if (node->is_integer()) {
-    written << node->as_integer()->get();
-  } else if (node->is_date()) {
-    written << node->as_date()->get();
-  } else if (node->is_date_time()) {
-    written << node->as_date_time()->get();
-  } else {
-    refuse(key, "must be text in quotes");
-  }
-  return written.str();
+  return node == nullptr ? "" : scalar_in(*this, key, *node);
+}
+
+std::vector<std::string> TomlTable::scalars(std::string_view key) const {
+  std::vector<std::string> texts;
+  for (const toml::node* element : elements_of(document_->find(table_, key)))
+    texts.push_back(scalar_in(*this, key, *element));
+  return texts;
 }
 
 bool TomlTable::flag(std::string_view key, bool fallback) const {

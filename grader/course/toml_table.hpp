@@ -22,6 +22,8 @@ class TomlTable {
   static TomlTable parse(std::string_view text, const fs::path& file);
 
   [[nodiscard]] bool has(std::string_view key) const;
+  [[nodiscard]] bool is_table(std::string_view key) const;
+  [[nodiscard]] bool is_text(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   /// Without a fallback, the key is required.
@@ -37,6 +39,7 @@ class TomlTable {
 
   /// These are empty if the key is missing. A lone value stands for a list of one.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+  [[nodiscard]] std::vector<std::string> scalars(std::string_view key) const;
   [[nodiscard]] std::vector<std::size_t> counts(std::string_view key) const;
   [[nodiscard]] std::vector<std::vector<std::size_t>> lists_of_counts(std::string_view key) const;
   [[nodiscard]] TomlTable table(std::string_view key) const;

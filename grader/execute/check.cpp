@@ -139,6 +139,8 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
   auto& [subject, evidence, can_be_timed, standing_by] = *state_;
   evidence = run_untimed_stages(subject);
   follow_up(subject, evidence);
+  if (Standing(exercise, evidence).may_earn_credit())
+    evidence.credits = credit_stage(subject, evidence);
   can_be_timed = subject.wants(Stage::timing) && evidence.device_lacks.empty() &&
                  Standing(exercise, evidence).is_right_and_safe();
 }
@@ -164,6 +166,8 @@ void Check::time() {
   if (!can_be_timed) return;
   evidence.timing = timing_stage(subject, std::move(standing_by));
   if (evidence.timing->failed) follow_up(subject, evidence);
+  if (evidence.credits.empty() && Standing(subject.exercise, evidence).may_earn_credit())
+    evidence.credits = credit_stage(subject, evidence);
 }
 
 const Evidence& Check::evidence() const {
@@ -201,6 +205,7 @@ Report run_one_case(const Builder& builder, const Exercise& exercise, const Subm
     throw Error("this device lacks {}; choose another with --device, or pass --simulate",
                 evidence.device_lacks);
   Exercise one_case = exercise;
+  one_case.credits.clear();
   one_case.stages = {Stage::build, run.simulate ? Stage::safety : Stage::results};
   evidence.build =
       build_stage(subject, evidence, run.debug ? Builder::Flavour::debug : Builder::Flavour::plain);

@@ -1,4 +1,5 @@
 #include "execute/subject.hpp"
+#include "verdict/credit.hpp"
 #include "verdict/on_device.hpp"
 #include "verdict/run_findings.hpp"
 
@@ -17,13 +18,22 @@ std::vector<Sizes> timed_cases(const Exercise& exercise) {
   return cases;
 }
 
+/// Runs the last case again with kernels that do not run, or that get other values.
+void run_without_device(const Subject& subject, Session& session, DeviceRuns& runs) {
+  const Sizes sizes = runs.cases.back().given.sizes;
+  // Fresh inputs, so that no answer that is still lying about can help.
+  runs.spoiled = session.run(subject.make_case(sizes, 2), {.mode = Mode::spoil});
+  while (wants_altered_run(subject.exercise, runs)) {
+    runs.altered.push_back(
+        session.run(subject.make_case(sizes, 3 + runs.altered.size()), {.mode = Mode::alter}));
+  }
+}
+
 }  // namespace
 
 DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture) {
   const Exercise& exercise = subject.exercise;
-  std::vector<Sizes> cases = exercise.small_cases;
-  cases.insert(cases.end(), exercise.other_cases.begin(), exercise.other_cases.end());
-  cases.push_back(exercise.large_case);
+  const std::vector<Sizes> cases = exercise.open_cases();
 
   const std::unique_ptr<Session> session = subject.open(subject.on_device());
   const ScratchFolder folder;
@@ -46,15 +56,39 @@ DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::s
     runs.timed.push_back(session->run(subject.make_case(sizes, 1), {.mode = Mode::timed}));
     if (!timed_call_is_good(exercise, runs.timed.back())) break;
   }
-  if (!exercise.on_device || has_error(judge_results(exercise, setting, runs).findings))
-    return runs;
-  // Fresh inputs, so that no answer that is still lying about can help.
-  runs.spoiled = session->run(subject.make_case(exercise.large_case, 2), {.mode = Mode::spoil});
-  while (wants_altered_run(exercise, runs)) {
-    runs.altered.push_back(session->run(
-        subject.make_case(exercise.large_case, 3 + runs.altered.size()), {.mode = Mode::alter}));
+  const auto has_failed = [&] {
+    return has_error(judge_results(exercise, setting, runs).findings);
+  };
+  if (exercise.on_device && !has_failed()) run_without_device(subject, *session, runs);
+  for (const Sizes& sizes : exercise.hidden_cases) {
+    if (has_failed()) break;
+    subject.options.on_step("results: a hidden case");
+    runs.hidden.push_back(session->run(subject.make_case(sizes), {.mode = Mode::plain}));
   }
   return runs;
+}
+
+std::vector<DeviceRuns> credit_stage(const Subject& subject, const Evidence& setting) {
+  const auto elements = [](const Sizes& sizes) {
+    double product = 1;
+    for (const Size& size : sizes) product *= static_cast<double>(size.value);
+    return product;
+  };
+  std::vector<DeviceRuns> all;
+  for (const Credit& credit : subject.exercise.credits) {
+    subject.options.on_step("partial credit: " + credit.name);
+    const std::unique_ptr<Session> session = subject.open(subject.on_device());
+    std::vector<Sizes> cases = credit.cases;
+    std::ranges::stable_sort(cases, {}, elements);
+    DeviceRuns& runs = all.emplace_back();
+    const bool serves_all = std::ranges::all_of(cases, [&](const Sizes& sizes) {
+      const Mode mode = &sizes == &cases.back() ? Mode::audit : Mode::plain;
+      runs.cases.push_back(session->run(subject.make_case(sizes), {.mode = mode}));
+      return serves(credit, subject.exercise, setting, runs.cases.back());
+    });
+    if (serves_all && subject.exercise.on_device) run_without_device(subject, *session, runs);
+  }
+  return all;
 }
 
 }  // namespace cltutor

@@ -59,8 +59,8 @@ class SafetyRun {
 
   [[nodiscard]] bool wants_more_groups() const {
     return most_groups_ > 0 && most_groups_ < wanted_groups && !subject_.exercise.grows.empty() &&
-           subject_.exercise.on_device && !ended_ && !has_error(so_far_.findings) &&
-           steps_ < enough_steps / 10;
+           subject_.exercise.on_device && !subject_.exercise.has_samples && !ended_ &&
+           !has_error(so_far_.findings) && steps_ < enough_steps / 10;
   }
 
   /// For the first wrong answer that no broken rule explains.

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "execute/run/line_table.hpp"
+#include "execute/samples.hpp"
 #include "execute/seeds.hpp"
 #include "verdict/second_looks.hpp"
 
@@ -68,9 +69,11 @@ std::unique_ptr<Session> Subject::open_timed() const {
 }
 
 Case Subject::make_case(const Sizes& sizes, std::uint64_t turn) const {
+  if (exercise.has_samples) return sample_case(exercise, sizes, turn);
   return {.sizes = sizes,
           .seed = seed_of_case(options.seed, exercise.id + ' ' + as_option(sizes), turn),
-          .tolerance_share = options.tolerance_share};
+          .tolerance_share = options.tolerance_share,
+          .draw = exercise.draw};
 }
 
 void Subject::tell_early(Findings findings) const {

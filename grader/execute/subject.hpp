@@ -56,6 +56,8 @@ BuildEvidence build_stage(
 std::vector<SimulatedCase> safety_stage(const Subject& subject, const Evidence& setting,
                                         const std::atomic<bool>& cancelled);
 DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture);
+/// One for each of the exercise's credits.
+std::vector<DeviceRuns> credit_stage(const Subject& subject, const Evidence& setting);
 Outcome traffic_stage(const Subject& subject);
 /// `session` is from `open_timed`, or null.
 TimingEvidence timing_stage(const Subject& subject, std::unique_ptr<Session> session);

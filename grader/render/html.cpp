@@ -143,12 +143,13 @@ class Article {
       html +=
           fmt::format(row, name_in(stage_names, each.stage), status, status, escaped(each.detail));
     }
-    if (report_.traffic && is_right_and_safe(report_.findings)) {
-      for (const StepReport& step : report_.traffic->steps) {
-        html += fmt::format(row, fmt::format("{:g} points", step.points),
-                            step.reached ? "pass" : "skipped", step.reached ? "reached" : "not yet",
-                            escaped(step.title));
-      }
+    std::vector<StepReport> parts = report_.credits;
+    if (report_.traffic && is_right_and_safe(report_.findings))
+      parts.insert(parts.begin(), report_.traffic->steps.begin(), report_.traffic->steps.end());
+    for (const StepReport& part : parts) {
+      html += fmt::format(row, fmt::format("{:g} points", part.points),
+                          part.reached ? "pass" : "skipped", part.reached ? "reached" : "not yet",
+                          escaped(part.title));
     }
     return html + "</table>\n";
   }

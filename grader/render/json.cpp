@@ -142,6 +142,7 @@ void members(Io& io, Finding& x) {
   io.maybe("advice", x.advice);
   io.maybe("also", x.also);
   io.maybe("cells", x.cells);
+  io.maybe("hidden", x.is_of_hidden_case);
   if constexpr (is_reader<Io>) {
     // Another version's findings have no remarks, or some that this one has no words for.
     const auto are_known = [](const Remarks& remarks) {
@@ -154,7 +155,8 @@ void members(Io& io, Finding& x) {
          .severity = x.severity,
          .place = x.place,
          .account = {{"text.plain", {{"text", io.json.at("message").template get<std::string>()}}}},
-         .cells = x.cells};
+         .cells = x.cells,
+         .is_of_hidden_case = x.is_of_hidden_case};
   }
 }
 void members(auto& io, StageReport& x) {
@@ -322,6 +324,7 @@ void members(auto& io, Report& x) {
   io("findings", x.findings);
   io.maybe("traffic", x.traffic);
   io.maybe("timing", x.timing);
+  io.maybe("credits", x.credits);
   io.maybe("sources", x.sources);
   io.maybe("picture", x.picture);
 }

@@ -78,17 +78,24 @@ std::string format_verdict(const Report& report, const View& view) {
       view.invocation.command(fmt::format("explain {}", name_of(report.findings.front().code))));
 }
 
-std::string format_steps(const Report& report, const Style& style) {
-  if (!report.traffic || report.traffic->steps.empty() || !is_right_and_safe(report.findings))
-    return "";
-  std::string text = "Steps, by modelled traffic:\n";
-  for (const StepReport& step : report.traffic->steps) {
+std::string format_parts(const char* heading, const std::vector<StepReport>& parts,
+                         const Style& style) {
+  if (parts.empty()) return "";
+  std::string text = heading;
+  for (const StepReport& part : parts) {
     text += fmt::format(
         "  {} {:>3g} points  {}\n",
-        step.reached ? style.paint(Tone::good, "reached") : style.paint(Tone::dim, "not yet"),
-        step.points, one_line(step.title));
+        part.reached ? style.paint(Tone::good, "reached") : style.paint(Tone::dim, "not yet"),
+        part.points, one_line(part.title));
   }
   return text + '\n';
+}
+
+std::string format_steps(const Report& report, const Style& style) {
+  const bool has_steps = report.traffic && is_right_and_safe(report.findings);
+  return (has_steps ? format_parts("Steps, by modelled traffic:\n", report.traffic->steps, style)
+                    : "") +
+         format_parts("Partial credit:\n", report.credits, style);
 }
 
 std::string format_traffic(const TrafficReport& traffic, const Style& style) {

@@ -1,6 +1,7 @@
 #include "verdict/decide.hpp"
 
 #include "base/text.hpp"
+#include "verdict/credit.hpp"
 #include "verdict/run_findings.hpp"
 #include "verdict/second_looks.hpp"
 
@@ -143,6 +144,20 @@ bool Standing::only_device_objects() const {
   });
 }
 
+bool Standing::may_earn_credit() const {
+  // A student's samples have too few inputs to tell.
+  if (exercise_.credits.empty() || exercise_.has_samples || !has_error(findings())) return false;
+  const auto is_pardonable = [](const Finding& each) {
+    return !each.is_error() || each.code == Code::wrong_result || is_about_speed(each.code);
+  };
+  return std::ranges::all_of(exercise_.stages, [&](Stage stage) {
+    if (!stages_.contains(stage)) return stage == Stage::timing;
+    const StageResult& result = stages_.at(stage);
+    return (result.status != Status::skipped || stage == Stage::timing) &&
+           std::ranges::all_of(result.findings, is_pardonable);
+  });
+}
+
 std::optional<std::string> Standing::device_failure() const {
   for (const auto& [stage, result] : stages_) {
     if (auto failure = result.last_run == nullptr
@@ -162,6 +177,12 @@ Findings Standing::findings() const {
            each.input && !each.input->simulated;
   });
   const auto drop = [&](const auto& is_noise) { std::erase_if(findings, is_noise); };
+  // What a student may see in full is told first.
+  if (std::ranges::any_of(findings, [](const Finding& each) {
+        return each.is_error() && !is_about_speed(each.code) && !each.is_of_hidden_case;
+      })) {
+    drop([](const Finding& each) { return each.is_of_hidden_case; });
+  }
   // A limit that the real device has too is a plain error, not a matter of portability.
   if (any_error({Code::api_error}))
     drop([](const Finding& each) { return each.code == Code::not_portable; });
@@ -224,7 +245,8 @@ Report Standing::report() const {
   report.verdict = has_error(report.findings) ? Verdict::fail
                    : skipped                  ? Verdict::incomplete
                                               : Verdict::pass;
-  report.points = points_for(report, exercise_);
+  if (may_earn_credit()) report.credits = judge_credits(exercise_, evidence_);
+  report.points = std::max(points_for(report, exercise_), credited_points(exercise_, report));
   return report;
 }
 

@@ -26,6 +26,8 @@ class Standing {
   [[nodiscard]] bool only_device_objects() const;
   /// What the device refused through no fault of the program, if anything.
   [[nodiscard]] std::optional<std::string> device_failure() const;
+  /// Whether it fails, but for nothing worse than a wrong answer, where there is partial credit.
+  [[nodiscard]] bool may_earn_credit() const;
   [[nodiscard]] bool is_right_and_safe() const { return cltutor::is_right_and_safe(findings()); }
   /// The addresses whose lines the report names. `with_commands` adds those of its timeline.
   [[nodiscard]] std::set<std::uint64_t> frames(bool with_commands) const;

@@ -55,6 +55,7 @@ struct DeviceRuns {
   std::vector<Outcome> timed{};  ///< With the sizes of `timing`.
   std::optional<Outcome> spoiled{};
   std::vector<Outcome> altered{};
+  std::vector<Outcome> hidden{};
 };
 
 struct TimingEvidence {
@@ -87,6 +88,7 @@ struct Evidence {
   DeviceRuns results{};
   std::optional<DeviceRuns> unoptimised{};  ///< `results` again, without the driver's optimiser.
   std::optional<std::string> sanitizer_output{};  ///< Of a crash that was run again.
+  std::vector<DeviceRuns> credits{};  ///< For each of the exercise's, if they can matter.
   std::optional<TimingEvidence> timing{};
   int exit_status = 0;  ///< Of a whole program.
 

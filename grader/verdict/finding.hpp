@@ -32,6 +32,7 @@ struct Finding {
   std::optional<StandIn> device{};  ///< That the program was shown.
   std::optional<Input> input{};
   CellMap cells{};  ///< Of the wrong answer that it is, or that it causes.
+  bool is_of_hidden_case = false;
 
   [[nodiscard]] bool is_error() const { return severity == Severity::error; }
   [[nodiscard]] std::string kernel() const { return launch ? launch->kernel : ""; }

@@ -30,6 +30,24 @@ void doubt_endless_loop(Findings& findings, const std::vector<Outcome>& cases) {
   }
 }
 
+void add_hidden_cases(StageResult& result, const Exercise& exercise, const Evidence& evidence,
+                      const std::vector<Outcome>& runs) {
+  if (!runs.empty()) result.detail += ", and " + counted(runs.size(), "hidden case");
+  for (const Outcome& run : runs) {
+    if (simulator_failure(run)) {
+      result = StageResult::skipped("the simulator could not run a hidden case");
+      return;
+    }
+    for (Finding& each : judge_run(exercise, evidence, run)) {
+      if (!each.is_error()) continue;
+      each.is_of_hidden_case = true;
+      result.findings.push_back(std::move(each));
+      result.detail = "stopped at a hidden case";
+      result.last_run = &run;
+    }
+  }
+}
+
 void leave_open(StageResult& result, const Remark& why) {
   result.status = Status::inconclusive;
   result.findings.push_back(
@@ -85,8 +103,10 @@ StageResult judge_results(const Exercise& exercise, const Evidence& evidence,
       add_timed_failure(result, exercise, evidence, run);
   }
   const bool is_audited = !runs.cases.empty() && runs.cases.back().given.mode == Mode::audit;
-  if (!exercise.on_device || !is_audited || has_error(result.findings)) return result;
-  if (const auto finding = judge_on_device(exercise, runs)) result.findings.push_back(*finding);
+  if (exercise.on_device && is_audited && !has_error(result.findings)) {
+    if (const auto finding = judge_on_device(exercise, runs)) result.findings.push_back(*finding);
+  }
+  add_hidden_cases(result, exercise, evidence, runs.hidden);
   return result;
 }
 

@@ -72,6 +72,7 @@ struct Report {
   Findings findings{};
   std::optional<TrafficReport> traffic{};
   std::optional<TimingFigures> timing{};
+  std::vector<StepReport> credits{};  ///< Only where they were looked at.
   Sources sources{};
   std::string picture{};  ///< Of the result, as a PNG in base64, if the exercise draws one.
 
@@ -81,12 +82,9 @@ struct Report {
   }
 
   /// For a reader who is not to learn the inputs.
-  void withhold_seeds() {
-    seed.reset();
-    for (Finding& finding : findings) {
-      if (finding.input) finding.input->seed.reset();
-    }
-  }
+  void withhold_seeds();
+  /// Of a finding in a hidden case, only its code and its line stay.
+  void withhold_hidden_cases();
 };
 
 }  // namespace cltutor

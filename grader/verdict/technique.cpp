@@ -126,6 +126,7 @@ void judge_technique(Usage& usage) {
 void require_known_budgets(const Exercise& exercise) {
   std::vector<Budgets> all{exercise.budgets};
   for (const Step& step : exercise.steps) all.push_back(step.budgets);
+  for (const Credit& credit : exercise.credits) all.push_back(credit.budgets);
   for (const Budgets& budgets : all) {
     for (const auto& [key, budget] : budgets) {
       constexpr std::array wanted{"a number from 0 up, without quotes", "text in quotes",

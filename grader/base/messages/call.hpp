@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -125,6 +126,9 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// For each choice of a template, the option that a variant has.
+using Draw = std::map<std::string, std::string>;
+
 /// To the checker: make inputs of these sizes.
 struct Case {
   std::vector<Size> sizes;
@@ -132,6 +136,9 @@ struct Case {
   double tolerance_share = 1;  ///< Below 1, to prove that an answer passes with room to spare.
   Mode mode = Mode::plain;
   std::string picture_file{};
+  Draw draw{};
+  std::string sample_file{};  ///< Has the inputs and the right outputs, or is to get them.
+  bool is_recorded = false;   ///< Nothing is called, and the sample is written.
 };
 
 /// From the checker, and on to the runner: call the student's function.
@@ -175,6 +182,7 @@ struct Judged {
   std::string output_digest{};
   std::vector<Fault> refusals{};  ///< By the exercise's own rules.
   CellMap cells{};
+  double worst_share = 0;  ///< Of wrong elements, over all assertions. Right zeros do not count.
 };
 
 /// From the checker: send the trace of the last call, and then `Ready`.

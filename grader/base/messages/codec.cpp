@@ -46,7 +46,8 @@ auto fields(Size& x) {
   return std::tie(x.name, x.value);
 }
 auto fields(Case& x) {
-  return std::tie(x.sizes, x.seed, x.tolerance_share, x.mode, x.picture_file);
+  return std::tie(x.sizes, x.seed, x.tolerance_share, x.mode, x.picture_file, x.draw, x.sample_file,
+                  x.is_recorded);
 }
 auto fields(Call& x) {
   return std::tie(x.arguments, x.rules, x.stand_ins);
@@ -60,7 +61,7 @@ auto fields(CellMap& x) {
 }
 auto fields(Judged& x) {
   return std::tie(x.passed, x.account, x.output, x.first_wrong, x.wrong_share, x.has_unwritten,
-                  x.output_digest, x.refusals, x.cells);
+                  x.output_digest, x.refusals, x.cells, x.worst_share);
 }
 auto fields(Device& x) {
   return std::tie(x.index, x.name, x.platform, x.driver, x.device_class, x.compute_units,
@@ -152,8 +153,8 @@ std::enable_if_t<std::is_empty_v<T>, std::tuple<>> fields(T& /*unused*/) {
 }
 
 template <typename T>
-constexpr bool is_plain =
-    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>;
+constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
+                          std::is_same_v<T, std::string> || std::is_same_v<T, Draw>;
 
 // How many values each enumeration has, so that no other number becomes one.
 constexpr auto last_of(Code /*unused*/) {

@@ -18,6 +18,9 @@ struct CurrentCase {
   Case given;
   std::vector<Output> outputs{};
   Judged judged{};
+  std::size_t assertions = 0;
+  std::size_t failures = 0;    ///< Of those.
+  std::size_t mismatches = 0;  ///< Failures whose wrong elements have been counted.
 };
 
 CurrentCase& current_case();

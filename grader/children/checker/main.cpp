@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "children/checker/current_case.hpp"
 #include "children/checker/run_catch.hpp"
+#include "children/checker/samples.hpp"
 
 namespace {
 
@@ -28,6 +29,8 @@ void note_assertion(const Catch::AssertionStats& stats) {
     std::_Exit(1);
   }
   Judged& judged = check::current_case().judged;
+  // The assertions behind it are not made.
+  if (std::string(result.getTestMacroName()).starts_with("REQUIRE")) judged.worst_share = 1;
   if (!judged.account.empty()) return;
   judged.wrong_share = 1;
   std::string text;
@@ -39,10 +42,16 @@ void note_assertion(const Catch::AssertionStats& stats) {
                         : Remark{"text.plain", {{"text", trim(text)}}}};
 }
 
+void count_assertions(const Catch::TestCaseStats& stats) {
+  check::current_case().assertions += stats.totals.assertions.total();
+  check::current_case().failures += stats.totals.assertions.failed;
+}
+
 #if CLTUTOR_CATCH_VERSION == 3
 struct Listener : Catch::EventListenerBase {
   using EventListenerBase::EventListenerBase;
   void assertionEnded(const Catch::AssertionStats& stats) override { note_assertion(stats); }
+  void testCaseEnded(const Catch::TestCaseStats& stats) override { count_assertions(stats); }
 };
 #else
 struct Listener : Catch::TestEventListenerBase {
@@ -51,6 +60,7 @@ struct Listener : Catch::TestEventListenerBase {
     note_assertion(stats);
     return true;
   }
+  void testCaseEnded(const Catch::TestCaseStats& stats) override { count_assertions(stats); }
 };
 #endif
 
@@ -65,6 +75,14 @@ int main() {
     check::CurrentCase& current = check::current_case();
     current = {.given = *std::get_if<Case>(&*request)};
     current.judged.passed = run_catch(arguments) == 0;
+    if (current.failures > current.mismatches) current.judged.worst_share = 1;
+    try {
+      if (current.given.is_recorded)
+        current.judged.output_digest = check::finish_sample(current.given, current.assertions);
+    } catch (const std::exception& error) {
+      std::cerr << error.what() << '\n';
+      return 1;
+    }
     tell_grader(current.judged);
   }
 }

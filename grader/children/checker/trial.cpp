@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -12,6 +13,7 @@
 #include "children/checker/conduct_reader.hpp"
 #include "children/checker/current_case.hpp"
 #include "children/checker/mismatch.hpp"
+#include "children/checker/samples.hpp"
 
 namespace cltutor::check {
 namespace {
@@ -94,6 +96,11 @@ Conduct fetch_conduct() {
   }
 }
 
+void refuse_in_template(const char* call) {
+  if (!current_case().given.is_recorded) return;
+  throw Error("a template's check cannot use {}, since students get only samples of it", call);
+}
+
 void explain(const Comparison& comparison) {
   CurrentCase& current = current_case();
   const auto output =
@@ -145,6 +152,7 @@ Trial::Stage Trial::stage() const {
 }
 
 void Trial::present(std::vector<StandIn> devices) {
+  refuse_in_template("present()");
   const auto is_far = [](const StandIn& each) { return each.platform >= max_stand_ins; };
   if (devices.size() > max_stand_ins || std::ranges::any_of(devices, is_far)) {
     throw Error("a check can present at most {0} devices, on {0} platforms", max_stand_ins);
@@ -158,6 +166,7 @@ void Trial::present(std::vector<StandIn> devices) {
 }
 
 std::optional<Conduct> Trial::conduct() const {
+  refuse_in_template("conduct()");
   if (stage() != Stage::safety && stage() != Stage::traffic) return std::nullopt;
   return fetch_conduct();
 }
@@ -179,6 +188,21 @@ std::size_t Trial::size(const std::string& name) const {
   return found->value;
 }
 
+std::string Trial::choice(const std::string& name) const {
+  const Draw& draw = current_case().given.draw;
+  if (!draw.contains(name)) throw Error("`{}` is not among the choices in template.toml", name);
+  return draw.at(name);
+}
+
+int Trial::number(const std::string& name) const {
+  const std::string text = choice(name);
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || *end != '\0')
+    throw Error("`{}` is {}, which is no whole number", name, text);
+  return value;
+}
+
 // SplitMix64. The standard library's distributions differ between implementations.
 std::uint64_t Trial::random() {
   std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
@@ -195,7 +219,8 @@ std::vector<float> Trial::random_floats(std::size_t count) {
   return values;
 }
 
-void Trial::call(std::initializer_list<Passed> arguments) {
+void Trial::call(std::span<const Passed> arguments) {
+  if (current_case().given.is_recorded) return record_call(arguments);
   Call call{.arguments = {}, .stand_ins = stand_ins_};
   std::size_t offset = 0;
   for (const Passed& passed : arguments) {
@@ -218,6 +243,10 @@ void Trial::call(std::initializer_list<Passed> arguments) {
 }
 
 bool agrees(const Comparison& comparison) {
+  if (current_case().given.is_recorded) {
+    record_comparison(comparison);
+    return true;
+  }
   if (comparison.actual.size() != comparison.expected.size()) {
     throw Error("the output and its reference differ in length");
   }
@@ -242,6 +271,8 @@ bool agrees(const Comparison& comparison) {
   });
   if (wrong_share == 0) return true;
   Judged& judged = current_case().judged;
+  judged.worst_share = std::max(judged.worst_share, wrong_share);
+  ++current_case().mismatches;
   const Mode mode = current_case().given.mode;
   // These runs are meant to go wrong, so there is nothing to explain.
   if (mode == Mode::spoil || mode == Mode::alter) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "cli/verify/gaps.hpp"
+#include "course/gaps.hpp"
 #include "course/toml_table.hpp"
 #include "render/words.hpp"
 
@@ -97,7 +97,9 @@ void Verifier::verify_files(const Exercise& exercise) const {
   constexpr std::size_t wanted = 3;
   std::vector<std::string> problems;
   for (const fs::path& folder : {exercise.folder, exercise.solution_folder}) {
-    if (!fs::exists(folder / "README.md"))
+    // Nobody is shown the solution of a variant.
+    const bool is_shown = folder == exercise.folder || !exercise.is_variant();
+    if (is_shown && !fs::exists(folder / "README.md"))
       problems.push_back(folder.string() + " has no README.md");
   }
   if (exercise.hints.size() < wanted) problems.emplace_back("it has fewer than three hints");

@@ -2,7 +2,7 @@
 
 #include <cltutor/catch.hpp>
 
-#include "cli/verify/gaps.hpp"
+#include "course/gaps.hpp"
 
 using namespace cltutor;
 

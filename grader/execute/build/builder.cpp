@@ -127,7 +127,8 @@ void Builder::compile_own(const fs::path& folder, const std::vector<Words>& part
 }
 
 fs::path Builder::checker(const Exercise& exercise) const {
-  const fs::path source = exercise.folder / "check.cpp";
+  const fs::path source =
+      exercise.has_samples ? kit_.include / "samples.cpp" : exercise.folder / "check.cpp";
   const Words libraries{kit_.parts / "libcltutor_checker.a", kit_.parts / "libcltutor_base.a"};
   const std::string key =
       toolchain_ + stamp(libraries[0]) + stamp(libraries[1]) + read_file(source);

@@ -85,6 +85,11 @@ class Trial {
   /// One of the `sizes` in `exercise.toml`.
   [[nodiscard]] std::size_t size(const std::string& name) const;
 
+  /// In a template: the option that this variant has for one of the `[choices]`.
+  [[nodiscard]] std::string choice(const std::string& name) const;
+  /// The same, where the options are whole numbers.
+  [[nodiscard]] int number(const std::string& name) const;
+
   std::uint64_t random();
   /// Evenly spread over [-1, 1).
   std::vector<float> random_floats(std::size_t count);
@@ -97,7 +102,8 @@ class Trial {
   }
 
   /// Calls the student's function, and fills the outputs with what it left there.
-  void call(std::initializer_list<Passed> arguments);
+  void call(std::span<const Passed> arguments);
+  void call(std::initializer_list<Passed> arguments) { call(std::span(arguments)); }
 
   /// In the calls that follow, these are all the devices there are. `Lab::device` is the first,
   /// and `Lab::context` holds all that share its platform.
@@ -131,6 +137,9 @@ struct Comparison {
 
 /// Returns whether they agree. If not, the grader is told where and how they differ.
 bool agrees(const Comparison& comparison);
+
+/// Makes the calls of the case's sample. Returns whether the outputs agree with it.
+bool replay_sample();
 
 /// A Catch2 matcher for an array that the student's function filled.
 template <typename T>
