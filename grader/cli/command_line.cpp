@@ -155,7 +155,7 @@ void hand_over(const Context& context, std::vector<std::string> words) {
 
 void add_learners_commands(CommandLine& line) {
   for (const auto add : {add_check_commands, add_workspace_commands, add_help_commands,
-                         add_lab_command, add_author_commands})
+                         add_lab_command, add_quiz_command, add_author_commands})
     add(line);
   for (const auto& [name, about] : class_commands) line.add<HandOver>(name, about);
 }

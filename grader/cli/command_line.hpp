@@ -77,6 +77,7 @@ void add_check_commands(CommandLine& line);
 void add_workspace_commands(CommandLine& line);
 void add_help_commands(CommandLine& line);
 void add_lab_command(CommandLine& line);
+void add_quiz_command(CommandLine& line);
 void add_author_commands(CommandLine& line);
 
 /// The commands for classes need more libraries and more compiling than a learner should wait for.

@@ -1,8 +1,10 @@
-// cltutor-probe: lists devices, or runs the probes that the grader asks for.
+// cltutor-probe: lists devices, or runs the probes or scripts that the grader asks for.
 #include <cltutor/driver.hpp>
 
 #include "base/messages/message.hpp"
+#include "base/messages/script_step.hpp"
 #include "children/probe/routines.hpp"
+#include "children/probe/script.hpp"
 #include "children/student/devices.hpp"
 
 namespace cltutor::probe {
@@ -15,9 +17,10 @@ void run(driver::Invocation& invocation) {
 }  // namespace
 }  // namespace cltutor::probe
 
-int main(int count, char** /*arguments*/) {  // NOLINT(bugprone-exception-escape)
+int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   using namespace cltutor;
   if (count == 1) driver::serve(probe::run);
+  if (std::string_view(arguments[1]) == probe::runs_scripts) driver::serve(probe::run_script);
   const std::vector<cl::Device> devices = runner::all_devices();
   for (std::size_t i = 0; i < devices.size(); ++i) tell_grader(runner::describe(devices[i], i));
   tell_grader(Ready{});
