@@ -107,8 +107,9 @@ double worth_of(const std::string& written, const std::string& asked) {
 Marked mark_number(const Question& question, std::string answer) {
   const double sign = answer.starts_with('-') ? -1 : 1;
   if (answer.starts_with('-') || answer.starts_with('+')) answer.erase(0, 1);
-  const std::string digits = answer.substr(0, answer.find_first_not_of("0123456789.,_'"));
+  std::string digits = answer.substr(0, answer.find_first_not_of("0123456789.,_'"));
   const std::string unit = trim(answer.substr(digits.size()));
+  if (digits.ends_with('_')) digits.pop_back();  // A narrow blank before the unit.
   if (digits.empty()) return unreadable("it does not start with a number");
   if (unit.find_first_of("0123456789") != nowhere)
     return unreadable("it has several numbers; write one, with no blank and no arithmetic in it");

@@ -27,7 +27,7 @@ __kernel void count(__global int* bins) {
 
 void tree_warps(Draft& draft) {
   const int group = draft.pick("group", {64, 128, 256, 512});
-  const int groups = draft.draw("groups", 2, 30);
+  const int groups = draft.draw("groups", 2, 50);
   const bool halves = draft.one_in(2);
   draft.let("loop", halves ? "int step = $group / 2; step > 0; step /= 2"
                            : "int step = 1; step < $group; step *= 2");

@@ -132,7 +132,7 @@ void hazards(Draft& draft) {
                  racing != 0 ? "Nothing orders " + command_names(racing) + '.'
                  : needs_order
                      ? "Events order each kernel that writes it against every other that uses it."
-                     : "No kernel writes it that shares it with another.");
+                     : "It has no writer, or only one user.");
   }
 }
 

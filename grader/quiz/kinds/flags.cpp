@@ -85,11 +85,13 @@ __kernel void use(__global int* data, __global int* other) {
                   {{1}, {1}}, {data, other});
     const bool breaks =
         (use.reads && access == flag::write_only) || (use.writes && access == flag::read_only);
-    draft.option("`$statement` with `$flag`.",
-                 {!draft.run(script, Code::access_flag).has(Code::access_flag), !breaks},
-                 !use.writes ? "It only loads from `data`."
-                 : use.reads ? "It loads from `data`, and stores to it."
-                             : "It only stores to `data`.");
+    draft.option(
+        "`$statement` with `$flag`.",
+        {!draft.run(script, Code::access_flag).has(Code::access_flag), !breaks},
+        breaks ? (access == flag::read_only ? "It stores to `data`." : "It loads from `data`.")
+        : !use.writes ? "It only loads from `data`."
+        : use.reads   ? "It loads from `data`, and stores to it."
+                      : "It only stores to `data`.");
   }
 }
 

@@ -68,7 +68,7 @@ int reasoned_warps(Draft& draft, const Residence& unit) {
   const int registers = draft.let("group_registers", unit.group * unit.registers);
   const Numbers fits =
       draft.let("fits", Numbers{unit.group_places, unit.warp_places / warps,
-                         unit.unit_registers / registers, unit.unit_kib * 1024 / bytes});
+                                unit.unit_registers / registers, unit.unit_kib * 1024 / bytes});
   return draft.let("resident", warps * draft.let("groups", distinct(fits).front()));
 }
 

@@ -21,8 +21,8 @@ struct StridedLoad {
 StridedLoad strided_load(Draft& draft) {
   const int size = draft.pick("size", {2, 4, 4, 8});
   draft.let("type", size == 2 ? "short" : size == 4 ? "float" : "float2");
-  const int stride = draft.draw("stride", 1, 32 / size + 1);
-  const int first = draft.draw("first", 1, 40);
+  const int stride = draft.draw("stride", 1, 32 / size);
+  const int first = draft.draw("first", 1, 90);
   draft.ask(std::string("One warp of 32 work-items runs this kernel. A `$type` has $size bytes. ") +
             about_sectors);
   const Kernel kernel = draft.show_kernel(R"(
@@ -96,7 +96,7 @@ __kernel void patch(__global const float* matrix, __global float* out) {
 }
 
 void constant_addresses(Draft& draft) {
-  const int run = draft.draw("run", 2, 9);
+  const int run = draft.pick("run", {2, 2, 3, 3, 4, 5, 7});
   const int entries = draft.draw("entries", 4, 20);
   const int first = draft.draw("first", 1, 30);
   draft.ask(

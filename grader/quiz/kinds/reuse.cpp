@@ -83,7 +83,7 @@ __kernel void fill_tile(__global const float* in) {
 /// The operations for each byte of a kernel that it shows.
 Both<double> intensity_of_polynomials(Draft& draft) {
   const int inputs = draft.draw("inputs", 2, 7);
-  const int degree = draft.draw("degree", 2, 30);
+  const int degree = draft.draw("degree", 2, 40);
   draft.ask(
       "Count each multiplication and each addition of floats as one operation, and each load and "
       "store of global memory as 4 bytes.");
