@@ -20,6 +20,8 @@ _cltutor() {
     choices=$("$program" explain)
   elif [[ $before == lab ]]; then
     choices=$("$program" lab | awk '/^[a-z]/ { print $1 }')
+  elif [[ $before == quiz ]]; then
+    choices=$("$program" quiz --list | awk '{ print $1 }')
   elif [[ $before == export ]]; then
     choices=$("$program" export --help | sed -n 's/.*One of //p' | tr -d ,)
   fi

@@ -12,6 +12,7 @@ complete -c cltutor -f -n '__fish_seen_subcommand_from check watch hint solution
     -a '(cltutor list --json - | string replace -rf \'^ *"id": "(.*)",$\' \'$1\')'
 complete -c cltutor -f -n '__fish_seen_subcommand_from explain' -a '(cltutor explain)'
 complete -c cltutor -f -n '__fish_seen_subcommand_from lab' -a '(cltutor lab | string match -r "^[a-z-]+")'
+complete -c cltutor -f -n '__fish_seen_subcommand_from quiz' -a '(cltutor quiz --list | string match -r "^[a-z-]+")'
 complete -c cltutor -n '__fish_seen_subcommand_from export' \
     -a '(cltutor export --help | string replace -rf ".*One of " "" | string split ", ")'
 complete -c cltutor -l device -x -a 'cpu gpu'

@@ -15,6 +15,7 @@ else
       choices=($($words[1] list --json - | sed -n 's/^ *"id": "\(.*\)",$/\1/p')) ;;
     explain) choices=($($words[1] explain)) ;;
     lab) choices=($($words[1] lab | awk '/^[a-z]/ { print $1 }')) ;;
+    quiz) choices=($($words[1] quiz --list | awk '{ print $1 }')) ;;
     export) choices=($($words[1] export --help | sed -n 's/.*One of //p' | tr -d ,)) ;;
   esac
 fi

@@ -22,6 +22,7 @@ list(TRANSFORM child_parts REPLACE ".+" "${grader}/\\0.cpp")
 add_test_program(unit-tests ${unit_tests} ${child_parts})
 target_precompile_headers(unit-tests PRIVATE "${grader}/base/standard_library.hpp"
                           "${grader}/sdk/cltutor/catch.hpp")
+target_link_libraries(unit-tests PRIVATE cltutor_quiz_exports)
 add_test(NAME unit COMMAND unit-tests)
 
 # A folder must not find the headers of one that stands above it.
@@ -44,6 +45,10 @@ foreach(name grade regrade machine sandbox slurm hosted install mishaps handout 
         random_kernels findings)
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/program/test_${name}.py")
 endforeach()
+add_executable(quiz-exports programs/quiz_exports.cpp)
+target_link_libraries(quiz-exports PRIVATE cltutor_quiz_exports)
+unoptimised(quiz-exports)
+add_test(NAME quiz COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/program/test_quiz.py")
 add_test(NAME lab-plots COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lab_plots.sh" $<TARGET_FILE:cltutor>)
 
 if(CLTUTOR_CLASSROOM)

@@ -2,7 +2,8 @@
 """Holds the code in chapters equal to the compiled files, and their links alive.
 
 Every block of code in a lesson or a deck follows a line `<!-- from FILE -->`, and its lines must
-stand in that file, one after the other. A line `// ...` leaves some out.
+stand in that file, one after the other. A line `// ...` leaves some out. Generated questions
+are held equal to their generator by tests/program/test_quiz.py.
 """
 
 import re
@@ -14,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"(?:<!-- from (\S+) -->\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
+QUIZ = re.compile(r"<!-- quiz -->.*?<!-- end of quiz -->", re.DOTALL)
 NOT_CODE = {"", "text", "sh", "toml"}
 
 
@@ -33,7 +35,7 @@ def stands_in(excerpt: str, source: str) -> bool:
 
 
 def problems_in(page: Path, holds_code: bool) -> Iterator[str]:
-    text = page.read_text()
+    text = QUIZ.sub(lambda quiz: "\n" * quiz[0].count("\n"), page.read_text())
     for block in BLOCK.finditer(text) if holds_code else []:
         name, language, code = block.groups()
         where = f"{page}:{text.count(chr(10), 0, block.start()) + 1}"

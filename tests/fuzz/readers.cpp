@@ -12,6 +12,7 @@
 #include "classroom/grades/roster.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/platforms/platform.hpp"
+#include "quiz/question.hpp"
 #include "render/html.hpp"
 #include "render/json.hpp"
 #include "render/terminal.hpp"
@@ -91,12 +92,30 @@ void read_sheet(const std::string& text) {
   }
 }
 
+/// Whatever is typed, it is right for one key at most, and the reason is safe to show.
+void read_answer(const std::string& text) {
+  const std::vector<std::string> options(6, "option");
+  const std::vector<quiz::Question> questions{{.key = "1024", .unit = "bytes"},
+                                              {.key = "1", .unit = "bytes"},
+                                              {.key = "12.5", .unit = "%", .decimals = 1},
+                                              {.key = "a, c", .options = options},
+                                              {.key = "f", .options = options}};
+  int right = 0;
+  for (const quiz::Question& question : questions) {
+    const quiz::Marked marked = quiz::mark(question, text);
+    insist(!marked.why.empty() && marked.why == one_line(valid_utf8(marked.why)));
+    right += marked.result == quiz::Marked::Result::right ? 1 : 0;
+  }
+  insist(right <= 1);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   if (size == 0) return 0;
   const std::string text(bytes + 1, bytes + size);
   if (bytes[0] == 't') read_trace(text);
+  if (bytes[0] == 'a') read_answer(text);
   try {
     if (bytes[0] == 'n') read_name(text);
     if (bytes[0] == 'r') read_report(text);

@@ -12,9 +12,14 @@ void sampler(Draft& draft) {
   const int left = draft.let("left", -draft.roll(2, width - 1));
   const int right = draft.draw("right", width + 1, 2 * width - 2);
   const int mode = draft.roll(0, 2);
+  draft.let("rule",
+            std::array{"takes the nearest pixel of the edge", "starts the image again at each edge",
+                       "mirrors the image at each edge, so the edge's pixel comes twice"}
+                .at(mode));
   draft.let("mode", std::array{"CLAMP_TO_EDGE", "REPEAT", "MIRRORED_REPEAT"}.at(mode));
   draft.ask(
-      "An image is $width pixels wide and one high. From x = 0 on, its one channel holds $pixels.");
+      "An image is $width pixels wide and one high. From x = 0 on, its one channel holds $pixels. "
+      "Outside the image, the sampler below $rule.");
   const Kernel kernel = draft.show_kernel(R"(
 __kernel void peek(__read_only image2d_t image, __global int* out) {
   const sampler_t sampler =
@@ -34,13 +39,9 @@ __kernel void peek(__read_only image2d_t image, __global int* out) {
       draft.let("high", std::array{width - 1, right - width, 2 * width - 1 - right}.at(mode));
   draft.answer({draft.run(script).word(out, 0),
                 100 * draft.let("first", pixels.at(low)) + draft.let("second", pixels.at(high))});
-  draft.let("rule",
-            std::array{"takes the nearest pixel of the edge", "starts the image again at each edge",
-                       "mirrors the image at each edge, so the edge's pixel comes twice"}
-                .at(mode));
   draft.explain(
-      "The coordinates are the centres of the pixels $left and $right, which lie outside. This "
-      "sampler $rule. So it reads the pixels $low and $high, and 100 × $first + $second = $key.");
+      "The coordinates are the centres of the pixels $left and $right, which lie outside. In their "
+      "place the sampler reads the pixels $low and $high, and 100 × $first + $second = $key.");
 }
 
 /// To the nearest whole number, and from halfway to the even one.
@@ -97,7 +98,10 @@ __kernel void quantised(__global const int* values, __global const int* weights,
   for (int k = 0; k < 4; ++k) sum += weights[k] * convert_char_sat_rte(values[k] / (float)$scale);
   *out = sum;
 })");
-  draft.ask("Take the division to be exact. What does one work-item store in `out`?");
+  draft.ask(
+      "Take the division to be exact. `_rte` rounds to the nearest whole number, and from halfway "
+      "to the even one. `_sat` clamps to the range of a `char`. What does one work-item store in "
+      "`out`?");
   Numbers bytes;
   Numbers products;
   for (int i = 0; i < 4; ++i) {
@@ -108,9 +112,8 @@ __kernel void quantised(__global const int* values, __global const int* weights,
   draft.answer({draft.run(kernel, {{1}, {1}}, {values, weights, zeros(1)}).word(2, 0),
                 sum_of(draft.let("products", products))});
   draft.explain(
-      "`_rte` rounds to the nearest whole number, and from halfway to the even one. `_sat` keeps "
-      "it between -128 and 127. The bytes are $bytes, and the products $products. Their sum is "
-      "$key.");
+      "Divided by $scale, rounded, and kept between -128 and 127, the values become the bytes "
+      "$bytes. The products are $products, and their sum is $key.");
 }
 
 }  // namespace

@@ -146,7 +146,8 @@ void uneven_groups(Draft& draft) {
   const int x = draft.draw("x", draft.one_in(4) ? 0 : whole_width, width - 1);
   const int y = draft.draw("y", draft.one_in(4) ? 0 : whole_height, height - 1);
   draft.ask(
-      "The device supports non-uniform groups. This kernel is launched with a global size of "
+      "The device supports non-uniform groups: in each dimension, the last group takes what is "
+      "left over. This kernel is launched with a global size of "
       "$width × $height and a local size of $wide × $high. Dimension 0 is named first.");
   const Kernel kernel = draft.show_kernel(R"(
 // OpenCL C 3.0

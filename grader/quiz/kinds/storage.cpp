@@ -34,7 +34,7 @@ void struct_size(Draft& draft) {
   draft.show("typedef " + struct_of(shape) + " Entry;");
   draft.ask("How many bytes does a table of $entries such entries take?");
 
-  // One program holds the table's size for every shape, so it is built only once.
+  // One program holds the size of every shape, so it is built only once.
   static const std::string sizes = [] {
     std::string list;
     for (int each = 0; each < struct_shapes; ++each) list += "sizeof(" + struct_of(each) + "),\n";
