@@ -86,6 +86,7 @@ inline const std::map<std::string, std::string> class_commands{
     {"submit", "Pack your work into a zip, to hand in"},
     {"grade", "Grade a whole class"},
     {"appeal", "Print commands that replay a student's failures"},
+    {"history", "Show each change of a grade, with its reason"},
     {"export", "Write grades, or a grader, for another system"},
     {"autograde", "Grade one student, on a hosted service"},
     {"handout", "Write the students' edition, which has no solutions"},

@@ -27,7 +27,7 @@ std::string account_of(const Grade& grade, const Student& student, const Store& 
 }
 
 bool counts_as_passed(const Grade& grade, const Column& column) {
-  return grade.is_excused ||
+  return grade.is_excused || grade.state == Grade::State::marked ||
          (grade.is_overridden ? grade.points >= column.points : grade.state == Grade::State::pass);
 }
 
@@ -74,6 +74,7 @@ void write_jplag_folders(const Gradebook& book, const Store& store, const Course
       write_file(to / (name == kernel_file ? "kernel.cl.c" : name), text);
   };
   for (std::size_t i = 0; i < book.columns.size(); ++i) {
+    if (book.columns[i].is_rubric) continue;
     const std::string& id = book.columns[i].exercise;
     copy(course.find(id).folder, folder / id / "skeleton");
     write_file(folder / id / "skeleton/padding.cpp", jplag_padding());

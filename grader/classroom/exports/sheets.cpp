@@ -32,7 +32,7 @@ std::vector<Sum> add_up(std::span<const Person> people, std::span<const Gradeboo
       const Student* const student = matches[row] ? &book.students[*matches[row]] : nullptr;
       const std::optional<double> total = student != nullptr ? book.total(*student) : 0;
       if (student != nullptr) {
-        sum.is_known |= !student->hand_in.empty() || student->has_ruling();
+        sum.is_known |= student->has_record();
         sum.may_be_draft |= !student->is_draft && !student->has_ruling() && !book.counts_drafts;
       }
       if (student == nullptr && !groups.empty()) {
@@ -58,7 +58,7 @@ std::vector<Sum> add_up(std::span<const Person> people, std::span<const Gradeboo
     const std::set<std::optional<std::size_t>> used(matches.begin(), matches.end());
     for (std::size_t i = 0; i < book.students.size(); ++i) {
       const Student& student = book.students[i];
-      if (used.contains(i) || (student.hand_in.empty() && !student.has_ruling())) continue;
+      if (used.contains(i) || !student.has_record()) continue;
       exported.left_out.push_back(fmt::format("{} of {} fits no row, or more than one.",
                                               student.person.shown(), book.title));
     }

@@ -7,9 +7,7 @@
 #include "classroom/grades/gradebook.hpp"
 
 namespace cltutor {
-namespace {
 
-/// Such as "reduction 0 -> 10", for each exercise that both have.
 std::vector<std::string> changed_exercises(const Student& before, const Student& after) {
   std::vector<std::string> parts;
   for (const Grade& grade : after.grades) {
@@ -20,8 +18,6 @@ std::vector<std::string> changed_exercises(const Student& before, const Student&
   }
   return parts;
 }
-
-}  // namespace
 
 std::vector<std::string> changes_between(const Gradebook& before, const Gradebook& after) {
   std::vector<std::string> lines;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/text.hpp"
 #include "course/exercise.hpp"
@@ -32,6 +33,11 @@ bool Student::is_excused() const {
 bool Student::has_ruling() const {
   return std::ranges::any_of(
       grades, [](const Grade& grade) { return grade.is_excused || grade.is_overridden; });
+}
+
+bool Student::has_record() const {
+  return !hand_in.empty() || has_ruling() ||
+         std::ranges::count(grades, Grade::State::marked, &Grade::state) != 0;
 }
 
 std::string Student::status() const {
@@ -81,9 +87,14 @@ std::vector<Person> Gradebook::people() const {
 
 std::vector<std::string> Gradebook::attention() const {
   std::vector<std::string> lines = problems;
+  std::map<std::string, std::vector<std::string>> unmarked;
   for (const Student& student : students) {
-    for (const Grade& grade : student.grades) {
+    for (std::size_t i = 0; i < student.grades.size(); ++i) {
+      const Grade& grade = student.grades[i];
       if (grade.is_excused || grade.is_overridden) continue;
+      if (grade.state == Grade::State::unmarked)
+        unmarked[grade.exercise].push_back(student.person.id);
+      if (columns.at(i).is_rubric && grade.doubt.empty()) continue;
       const std::string who = student.person.shown() + ", " + grade.exercise;
       if (!grade.doubt.empty()) {
         lines.push_back(fmt::format("{}: unclear. {}", who, grade.doubt));
@@ -96,6 +107,12 @@ std::vector<std::string> Gradebook::attention() const {
             ": timing stayed inconclusive, which costs no points. --retry measures it again.");
       }
     }
+  }
+  for (const auto& [item, ids] : unmarked) {
+    const auto named = std::span(ids).first(std::min<std::size_t>(ids.size(), 5));
+    lines.push_back(fmt::format("{}: {} has no mark yet for {}: {}{}.", item, marks.path,
+                                counted(ids.size(), "student"), join(named, ", "),
+                                named.size() < ids.size() ? " and others" : ""));
   }
   return lines;
 }

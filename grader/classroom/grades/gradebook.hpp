@@ -12,10 +12,10 @@
 
 namespace cltutor {
 
-/// One student's grade for one exercise.
+/// One student's grade for one exercise, or one item of the rubric.
 struct Grade {
   /// From `waiting` on, there is no final verdict.
-  enum class State { pass, fail, missing, waiting, incomplete, unclear, error };
+  enum class State { pass, fail, missing, marked, waiting, unmarked, incomplete, unclear, error };
 
   std::string exercise{};
   State state = State::missing;
@@ -23,8 +23,9 @@ struct Grade {
   std::vector<std::string> remarks{};
   std::vector<std::string> errors{};  ///< The codes of its findings, causes first.
   bool is_timing_inconclusive = false;
-  double earned = 0;    ///< By the verdict alone.
-  std::string doubt{};  ///< Why its points are not known, although its verdict is.
+  double earned = 0;      ///< By the verdict alone.
+  std::string doubt{};    ///< Why its points are not known, although its verdict is.
+  std::string comment{};  ///< A marker's.
 
   // After the instructor's rules.
   double points = 0;
@@ -40,7 +41,35 @@ struct Grade {
   }
 };
 inline constexpr auto grade_state_names = std::to_array<std::string_view>(
-    {"pass", "fail", "missing", "waiting", "incomplete", "unclear", "error"});
+    {"pass", "fail", "missing", "marked", "waiting", "unmarked", "incomplete", "unclear", "error"});
+
+/// What is known of a hand-in, apart from its sources.
+struct Delivery {
+  std::string digest{};
+  std::vector<std::string> uploads{};    ///< Its names in the platform's zip.
+  std::vector<std::string> documents{};  ///< Below the folder of grades.
+  std::vector<std::string> not_kept{};   ///< Other documents, each with the reason.
+};
+
+/// Whether two digests are of one hand-in. One that an earlier version stored lacks the part for
+/// the documents, or is empty.
+inline bool is_same_hand_in(std::string_view stored, std::string_view now) {
+  return now.starts_with(stored);
+}
+
+/// A number of slip days. The two differ while something that it depends on is open.
+struct SlipDays {
+  double least = 0;
+  double most = 0;
+};
+
+/// What one run did to one student's grades.
+struct HistoryEntry {
+  std::string time{};
+  std::string change{};  ///< Such as "reduction 0 -> 10, total 10 -> 20".
+  std::vector<std::string> reasons{};
+  std::string note{};  ///< The instructor's own words.
+};
 
 struct Student {
   Person person{};
@@ -53,11 +82,18 @@ struct Student {
   double penalty_percent = 0;
   std::vector<std::string> remarks{};
   std::vector<Grade> grades{};  ///< One for each column.
+  Delivery delivery{};
+  SlipDays slip_days_before{};  ///< Spent on earlier assignments.
+  std::string slip_doubt{};     ///< Why that is not one number.
+  SlipDays slip_days{};         ///< Spent on this one.
+  std::vector<HistoryEntry> history{};
 
   [[nodiscard]] bool is_final() const;
   [[nodiscard]] bool is_excused() const;
   /// Whether the instructor has set any of the grades.
   [[nodiscard]] bool has_ruling() const;
+  /// Whether there is a hand-in, a ruling or a mark, and not just a row of a roster.
+  [[nodiscard]] bool has_record() const;
   /// "ok", or words such as "late missing".
   [[nodiscard]] std::string status() const;
 };
@@ -65,6 +101,15 @@ struct Student {
 struct Column {
   std::string exercise;
   double points = 0;
+  std::string digest{};    ///< Of the exercise, so that the history can tell that it has changed.
+  bool is_rubric = false;  ///< A person marks it.
+  std::string about{};
+};
+
+/// Something that grades were made from, and that may change after `grade` has read it.
+struct Dependency {
+  std::string path{};  ///< From the folder of grades.
+  std::string digest{};
 };
 
 /// All grades of one assignment. Every output for a class renders this value.
@@ -83,6 +128,10 @@ struct Gradebook {
   std::vector<Student> students{};
   std::vector<std::string> problems{};
   std::vector<std::string> changes{};  ///< Since the run before.
+  Dependency marks{};
+  std::vector<Dependency> earlier{};  ///< The folders whose slip days count here.
+  double slip_days = 0;               ///< For the term.
+  double max_slip_days = 0;           ///< For this assignment.
 
   [[nodiscard]] double max_points() const;
   /// What is excused is made up for in proportion. Nothing if it is not final, or all is excused.
@@ -91,6 +140,9 @@ struct Gradebook {
   /// One line for each thing that the instructor should look at.
   [[nodiscard]] std::vector<std::string> attention() const;
 };
+
+/// Such as "reduction 0 -> 10", for each column that both have.
+std::vector<std::string> changed_exercises(const Student& before, const Student& after);
 
 /// One line for each student whose grades differ between the two.
 std::vector<std::string> changes_between(const Gradebook& before, const Gradebook& after);

@@ -20,7 +20,11 @@ OrderedJson person_json(const Person& person);
 Person person_from(const OrderedJson& json);
 OrderedJson moment_json(const std::optional<Moment>& moment);
 std::optional<Moment> moment_from(const OrderedJson& json);
+OrderedJson delivery_json(const Delivery& delivery);
+Delivery delivery_from(const OrderedJson& json);
 
+Student student_from(const OrderedJson& json);
+Gradebook gradebook_from(const OrderedJson& json);
 OrderedJson student_json(const Gradebook& book, const Student& student);
 OrderedJson gradebook_json(const Gradebook& book);
 

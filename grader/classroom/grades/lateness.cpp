@@ -63,9 +63,11 @@ Lateness Calendar::lateness(const Student& student, Extensions extensions) const
   if (student.submitted && has_deadline) {
     Lateness lateness{.days = days_late(student, extensions, zone_)};
     for (const Zone& zone : possible_zones_) {
-      if (policy_.penalty_percent(days_late(student, extensions, zone)) ==
-          policy_.penalty_percent(lateness.days))
-        continue;
+      const double days = days_late(student, extensions, zone);
+      const bool costs_the_same =
+          policy_.slip.days == 0 &&
+          policy_.penalty_percent(days) == policy_.penalty_percent(lateness.days);
+      if (days == lateness.days || costs_the_same) continue;
       lateness.doubt =
           "How late it is depends on whether the clocks have changed since the due date. Name the "
           "`timezone` under [late].";

@@ -21,8 +21,8 @@ namespace {
 std::string as_url(const std::string& name) {
   std::string url;
   for (const unsigned char c : name) {
-    url += std::isalnum(c) != 0 || c == '-' ? std::string(1, static_cast<char>(c))
-                                            : fmt::format("%{:02X}", c);
+    url += std::isalnum(c) != 0 || c == '-' || c == '/' ? std::string(1, static_cast<char>(c))
+                                                        : fmt::format("%{:02X}", c);
   }
   return url;
 }
@@ -101,19 +101,45 @@ std::string listing(const char* title, const std::vector<std::string>& lines) {
   return html + "</ul>\n";
 }
 
+std::string links_to_documents(const Delivery& delivery) {
+  std::vector<std::string> lines;
+  for (const std::string& path : delivery.documents) {
+    // Without "documents/HAND_IN/".
+    const std::string name = path.substr(path.find('/', path.find('/') + 1) + 1);
+    lines.push_back(fmt::format("<a href='{}'>{}</a>", as_url(path), escaped(name)));
+  }
+  for (const std::string& line : delivery.not_kept) lines.push_back(html_prose(line));
+  return join(lines, "<br>");
+}
+
+std::string table_of_history(const Student& student) {
+  if (student.history.empty()) return "";
+  std::string html = "<h2>History</h2>\n<table class='ruled'>\n";
+  for (const HistoryEntry& entry : student.history) {
+    html += fmt::format("<tr><td>{}</td><td>{}</td><td class='message dim'>{}</td></tr>\n",
+                        escaped(entry.time), escaped(entry.change), escaped(explain_entry(entry)));
+  }
+  return html + "</table>\n";
+}
+
 std::string table_of_students(const Gradebook& book) {
+  const bool has_documents = std::ranges::any_of(book.students, [](const Student& student) {
+    return !student.delivery.documents.empty() || !student.delivery.not_kept.empty();
+  });
   std::string html = "<div class='wide'><table class='ruled'>\n<tr><th>Student</th><th>Name</th>";
   for (const Column& column : book.columns)
     html += fmt::format("<th>{}</th>", escaped(column.exercise));
-  html += "<th>Total</th><th>Status</th></tr>\n";
+  html += fmt::format("<th>Total</th><th>Status</th>{}</tr>\n",
+                      has_documents ? "<th>Documents</th>" : "");
   for (const Student& student : book.students) {
     html += fmt::format("<tr><td><a href='feedback/{}.html'>{}</a></td><td dir='auto'>{}</td>",
                         as_url(safe_file_name(student.person.id)), escaped(student.person.id),
                         escaped(student.person.name));
     for (const Grade& grade : student.grades)
       html += fmt::format("<td>{}</td>", shown_points(grade));
-    html +=
-        fmt::format("<td>{}</td><td>{}</td></tr>\n", shown_total(book, student), student.status());
+    html += fmt::format("<td>{}</td><td>{}</td>", shown_total(book, student), student.status());
+    if (has_documents) html += fmt::format("<td>{}</td>", links_to_documents(student.delivery));
+    html += "</tr>\n";
   }
   return html + "</table></div>\n";
 }
@@ -128,7 +154,14 @@ std::string explain_grade(const Grade& grade) {
   if (!grade.is_final() && !grade.doubt.empty()) parts.push_back(grade.doubt);
   if (!grade.cause.empty()) parts.push_back(grade.cause);
   parts.insert(parts.end(), grade.remarks.begin(), grade.remarks.end());
+  if (!grade.comment.empty()) parts.push_back("Comment: " + grade.comment);
   return join(parts, "\n");
+}
+
+std::string explain_entry(const HistoryEntry& entry) {
+  std::vector<std::string> lines = entry.reasons;
+  if (!entry.note.empty()) lines.push_back("The instructor: " + entry.note);
+  return join(lines, "\n");
 }
 
 std::string class_page(const Gradebook& book) {
@@ -140,8 +173,9 @@ std::string class_page(const Gradebook& book) {
           "<code>" +
           escaped(own_invocation().command("explain")) +
           "</code>, with a finding's code, has an example to show.</p>\n";
-  for (std::size_t column = 0; column < book.columns.size(); ++column)
-    html += commonest_findings(book, column);
+  for (std::size_t column = 0; column < book.columns.size(); ++column) {
+    if (!book.columns[column].is_rubric) html += commonest_findings(book, column);
+  }
   html += listing("For your attention", book.attention()) +
           listing("Changed since the run before", book.changes);
   html += "<h2>Students</h2>\n" + table_of_students(book);
@@ -170,9 +204,12 @@ std::string feedback_page(const Gradebook& book, const Student& student,
         "<tr><th>{}</th><td>{}&nbsp;of&nbsp;{:g}</td><td>{}</td><td class='message "
         "dim'>{}</td></tr>\n",
         escaped(grade.exercise), shown_points(grade), book.columns[i].points,
-        name_in(grade_state_names, grade.state), html_prose(explain_grade(grade)));
+        name_in(grade_state_names, grade.state),
+        html_prose(trim(book.columns[i].about + '\n' + explain_grade(grade))));
   }
-  return html_page(book.title, html + "</table>\n</article>\n" + articles, report_style);
+  return html_page(book.title,
+                   html + "</table>\n" + table_of_history(student) + "</article>\n" + articles,
+                   report_style);
 }
 
 }  // namespace cltutor

@@ -15,5 +15,7 @@ std::string feedback_page(const Gradebook& book, const Student& student,
 
 /// What a student should know about a grade, beside its report.
 std::string explain_grade(const Grade& grade);
+/// Its reasons, and what the instructor has added.
+std::string explain_entry(const HistoryEntry& entry);
 
 }  // namespace cltutor

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "classroom/grades/lateness.hpp"
+#include "classroom/grades/slip_days.hpp"
 
 namespace cltutor {
 namespace {
@@ -33,11 +34,18 @@ void apply_policy(Student& student, const Settings& settings, const Calendar& ca
       student.hand_in.empty() ? Lateness{} : calendar.lateness(student, extensions);
   if (student.submitted) student.submitted = Moment{calendar.utc(*student.submitted), 0};
   student.days_late = lateness.days;
-  student.penalty_percent = settings.late.penalty_percent(lateness.days);
   const bool is_void = student.is_draft && settings.drafts == Settings::Drafts::zero;
-  const std::string doubt =
-      trim(doubt_about_draft(student, settings.drafts) + ' ' + lateness.doubt);
+  std::string doubt = trim(doubt_about_draft(student, settings.drafts) + ' ' + lateness.doubt);
+  student.slip_days =
+      is_void ? SlipDays{} : slip_days_spent(student, settings.late, !lateness.doubt.empty());
+  if (doubt.empty() && student.slip_days.least != student.slip_days.most)
+    doubt = student.slip_doubt;
+  // A draft may yet earn nothing, and then spends nothing.
+  if (!doubt.empty() && student.is_draft) student.slip_days.least = 0;
+  student.penalty_percent =
+      settings.late.penalty_percent(std::max(0.0, lateness.days - student.slip_days.most));
   for (Grade& grade : student.grades) {
+    if (grade.is_excused || grade.is_overridden) continue;
     grade.points = is_void ? 0 : rounded(grade.earned * (100 - student.penalty_percent) / 100);
     if (grade.doubt.empty() && grade.earned > 0 && !is_void) grade.doubt = doubt;
   }
@@ -47,6 +55,10 @@ void apply_policy(Student& student, const Settings& settings, const Calendar& ca
   if (!extensions.empty() || student.extended_until) {
     student.remarks.push_back(
         trim("There is an extension. " + (extensions.empty() ? "" : extensions.back()->reason)));
+  }
+  if (settings.late.slip.days > 0) {
+    student.remarks.push_back(slip_days_remark(student, settings.late.slip));
+    return;
   }
   if (student.days_late == 0) return;
   student.remarks.push_back(fmt::format("It is {} late, which costs {:g}%.",
@@ -107,7 +119,6 @@ void apply_rules(Gradebook& book, const Settings& settings) {
     std::vector<const Ruling*> extensions = rulings[&student];
     std::erase_if(extensions,
                   [](const Ruling* each) { return each->kind != Ruling::Kind::extension; });
-    apply_policy(student, settings, calendar, extensions);
     for (const Ruling* const ruling : rulings[&student]) {
       for (Grade& grade : student.grades) {
         const bool is_meant = ruling->exercise.empty() || ruling->exercise == grade.exercise;
@@ -118,6 +129,7 @@ void apply_rules(Gradebook& book, const Settings& settings) {
         grade.reason = ruling->reason;
       }
     }
+    apply_policy(student, settings, calendar, extensions);
   }
 }
 

@@ -76,14 +76,18 @@ Ruling read_ruling(const TomlTable& table, Ruling::Kind kind, const Settings& se
     return ruling;
   }
   if (ruling.reason.empty()) table.refuse("reason", "is missing; the student will see it");
-  if (kind == Ruling::Kind::override || table.has("exercise")) {
+  const RubricItem* const item = settings.rubric.find(table.text("exercise", ""));
+  if (item != nullptr) {
+    ruling.exercise = item->name;
+  } else if (kind == Ruling::Kind::override || table.has("exercise")) {
     ruling.exercise = exercise_id(table, "exercise", table.text("exercise"), course);
   }
   if (kind != Ruling::Kind::override) return ruling;
   ruling.points = table.number("points");
   const auto own = settings.points.find(ruling.exercise);
-  const double most =
-      own == settings.points.end() ? course.find(ruling.exercise).points : own->second;
+  const double most = item != nullptr                ? item->points
+                      : own == settings.points.end() ? course.find(ruling.exercise).points
+                                                     : own->second;
   if (!table.flag("bonus", false) && ruling.points > most) {
     table.refuse("points", fmt::format("is {:g}, but {} has only {:g}. If that is meant, add "
                                        "`bonus = true`.",
@@ -139,6 +143,7 @@ Settings read_settings(const fs::path& file, const Course& course) {
                    .max_percent = percentage(late, "max_percent", 100),
                    .zero_after_days = late.number_if_set("zero_after_days"),
                    .marked_days = late.number("marked_days", 1)};
+  read_marking(table, settings);
   using Kind = Ruling::Kind;
   for (const auto& [key, kind] : {std::pair("extension", Kind::extension),
                                   {"excusal", Kind::excusal},

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/grades/marking_settings.hpp"
 #include "classroom/intake/zone.hpp"
 #include "course/course.hpp"
 
@@ -19,6 +20,7 @@ struct LatePolicy {
   double max_percent = 100;
   std::optional<double> zero_after_days{};
   double marked_days = 1;  ///< For a hand-in that is marked late, at a time that is not known.
+  SlipPolicy slip{};
 
   [[nodiscard]] double penalty_percent(double days_late) const;
 };
@@ -58,6 +60,7 @@ struct Settings {
   LatePolicy late{};
   Drafts drafts = Drafts::open;
   std::vector<Ruling> rulings{};
+  Rubric rubric{};
   std::vector<std::string> slurm_options{};
   std::size_t slurm_per_task = 8;
 };

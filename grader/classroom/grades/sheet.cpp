@@ -173,6 +173,22 @@ void Sheet::set(std::size_t row, std::size_t column, double number) {
   set(row, column, replace_all(fmt::format("{:.2f}", number), ".", std::string(1, decimal_mark_)));
 }
 
+std::size_t Sheet::add_column(const std::string& title) {
+  const std::size_t column = rows_[header_].cells.size();
+  for (const std::size_t row : rows()) set(row, column, "");
+  set(header_, column, title);
+  return column;
+}
+
+std::size_t Sheet::add_row() {
+  const std::string end = rows_[header_].end.empty() ? "\n" : rows_[header_].end;
+  if (rows_.back().end.empty()) rows_.back().end = end;
+  rows_.push_back({.cells = std::vector<std::string>(rows_[header_].cells.size()),
+                   .end = end,
+                   .line = rows_.back().line + 1});
+  return rows_.size() - 1;
+}
+
 std::string Sheet::text() const {
   std::string text = mark_;
   for (const Row& row : rows_) text += join(row.cells, std::string(1, separator_)) + row.end;

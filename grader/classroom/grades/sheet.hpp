@@ -43,6 +43,9 @@ class Sheet {
   void set(std::size_t row, std::size_t column, const std::string& text);
   /// With two decimals, and the decimal mark that the sheet uses.
   void set(std::size_t row, std::size_t column, double number);
+  /// Each returns the index of what it has added.
+  std::size_t add_column(const std::string& title);
+  std::size_t add_row();
   [[nodiscard]] std::string text() const;
 
  private:

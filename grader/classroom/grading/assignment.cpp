@@ -7,7 +7,10 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/grades/marks.hpp"
 #include "classroom/grades/rules.hpp"
+#include "classroom/grading/history.hpp"
+#include "classroom/grading/term.hpp"
 
 namespace cltutor {
 namespace {
@@ -39,8 +42,9 @@ Assignment::Assignment(const Kit& kit, const Course& course, Settings settings, 
     const auto own = settings_.points.find(exercise.id);
     book_.columns.push_back(
         {exercise.id, own == settings_.points.end() ? exercise.points : own->second});
+    book_.columns.back().digest = digest_of_exercise(exercise);
     common_keys_[exercise.id] =
-        fmt::format("{} {} {} {} {}", book_.kit, digest_of_exercise(exercise), book_.seed,
+        fmt::format("{} {} {} {} {}", book_.kit, book_.columns.back().digest, book_.seed,
                     settings_.timing, lower_case(settings_.device));
   }
   book_.weight = settings_.weight.value_or(book_.max_points());
@@ -79,14 +83,18 @@ void Assignment::enrol(const Ledger& ledger, std::vector<std::string> problems) 
     Student student{.hand_in = receipt.name,
                     .is_marked_late = receipt.is_marked_late,
                     .submitted = receipt.submitted,
-                    .extended_until = receipt.extended_until};
+                    .extended_until = receipt.extended_until,
+                    .delivery = receipt.delivery};
     for (const Exercise& exercise : exercises_)
       student.grades.push_back(enter(receipt, exercise.id));
     for (const Person& person : receipt.people)
       book_.students.emplace_back(student).person = person;
   }
   apply_roster(book_, settings_);
+  add_rubric(book_, settings_);
   review_rulings(book_, settings_);
+  count_earlier_slip_days(book_, settings_.late, store_);
+  enter_marks(book_, settings_.rubric, store_.root(), History(store_).people());
 }
 
 std::vector<Job> Assignment::open_jobs(Redo redo) const {
@@ -137,6 +145,7 @@ Terms Assignment::terms(const std::vector<fs::path>& hidden, bool no_sandbox) co
               .no_sandbox = no_sandbox};
   for (const std::vector<fs::path>& paths : {hidden,
                                              secrets_of(kit_, course_.root()),
+                                             marking_secrets(settings_),
                                              {store_.root(), settings_.file, settings_.roster}}) {
     for (const fs::path& path : paths) {
       if (!path.empty()) terms.hidden.push_back(fs::absolute(path));

@@ -20,9 +20,9 @@ OrderedJson receipt_json(const Receipt& receipt) {
       {"submitted", moment_json(receipt.submitted)},
       {"upload", receipt.upload},
       {"input", receipt.input},
-      {"digest", receipt.digest},
       {"replaced", receipt.replaced},
       {"grades", OrderedJson::array()}};
+  json.update(delivery_json(receipt.delivery));
   for (const Person& person : receipt.people) json["people"].push_back(person_json(person));
   for (const Grade& grade : receipt.grades) json["grades"].push_back(grade_json(grade));
   return json;
@@ -33,7 +33,7 @@ Receipt receipt_from(const OrderedJson& json) {
                   .submitted = moment_from(json.at("submitted")),
                   .upload = json.at("upload"),
                   .input = json.at("input"),
-                  .digest = json.at("digest"),
+                  .delivery = delivery_from(json),
                   .replaced = json.at("replaced")};
   if (!json.at("marked_late").is_null()) receipt.is_marked_late = json["marked_late"].get<bool>();
   for (const OrderedJson& person : json.at("people")) receipt.people.push_back(person_from(person));
@@ -103,7 +103,9 @@ Ledger ledger_from(const Gradebook& book) {
   Ledger ledger{.seed = book.seed, .platform = book.platform, .settings = book.settings};
   std::vector<std::string> exercises;
   exercises.reserve(book.columns.size());
-  for (const Column& column : book.columns) exercises.push_back(column.exercise);
+  for (const Column& column : book.columns) {
+    if (!column.is_rubric) exercises.push_back(column.exercise);
+  }
   ledger.options["exercises"] = join(exercises, ",");
   if (!book.timing) ledger.options["timing"] = "false";
 
@@ -117,7 +119,10 @@ Ledger ledger_from(const Gradebook& book) {
     if (platform_named(book.platform).marks_lateness)
       receipt.is_marked_late = student.is_marked_late;
     receipt.submitted = student.submitted;
-    std::ranges::transform(student.grades, std::back_inserter(receipt.grades), as_placed);
+    receipt.delivery = student.delivery;
+    for (std::size_t i = 0; i < book.columns.size(); ++i) {
+      if (!book.columns[i].is_rubric) receipt.grades.push_back(as_placed(student.grades[i]));
+    }
   }
   for (auto& [name, receipt] : receipts) {
     // A roster has put a group's members in the place of its name.

@@ -18,7 +18,7 @@ struct Receipt {
   std::optional<Moment> extended_until{};
   std::uint64_t upload = 0;  ///< Larger for a later one; 0 where that is not known.
   std::string input{};       ///< The folder or zip that it came in.
-  std::string digest{};
+  Delivery delivery{};
   std::vector<std::string> replaced{};  ///< The digests of those before it.
   std::vector<Grade> grades{};          ///< Each is waiting, missing or unclear.
 };

@@ -8,6 +8,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "classroom/grading/documents.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/intake/placement.hpp"
 
@@ -44,17 +45,24 @@ bool has_work(const Receipt& receipt) {
       receipt.grades, [](const Grade& grade) { return grade.state != Grade::State::missing; });
 }
 
+bool repeats(const Receipt& sent, const std::string& digest) {
+  return !digest.empty() && is_same_hand_in(digest, sent.delivery.digest);
+}
+
 /// Why `stored` stays in the place of `sent`; empty if it does not.
 std::string reason_to_keep(const Receipt& stored, const Receipt& sent) {
-  if (sent.digest != stored.digest && !has_work(sent) && has_work(stored)) return "has no source";
+  const bool is_same = repeats(sent, stored.delivery.digest);
+  if (!is_same && !has_work(sent) && has_work(stored)) return "has no source";
   std::int64_t lead = 0;
   if (sent.upload > 0 && stored.upload > 0)
     lead = static_cast<std::int64_t>(sent.upload - stored.upload);
   if (sent.submitted && stored.submitted) lead = sent.submitted->utc() - stored.submitted->utc();
   if (lead != 0) return lead < 0 ? "is older" : "";
   // Without times, the class's zip must not undo a later hand-in each time that it is graded.
-  const bool was_replaced = sent.digest != stored.digest && sent.input != stored.input &&
-                            std::ranges::count(stored.replaced, sent.digest) != 0;
+  const bool was_replaced = !is_same && sent.input != stored.input &&
+                            std::ranges::any_of(stored.replaced, [&](const std::string& digest) {
+                              return repeats(sent, digest);
+                            });
   return was_replaced ? "has been replaced" : "";
 }
 
@@ -63,14 +71,15 @@ void inherit(Receipt& sent, Person& person, const Receipt& stored, const Person&
   person.id = known.id;
   if (person.keys.contains("any") && !known.keys.contains("any")) person = known;
   person.keys.insert(known.keys.begin(), known.keys.end());
-  const bool is_same = sent.digest == stored.digest;
+  const bool is_same = repeats(sent, stored.delivery.digest);
+  if (sent.delivery.uploads.empty()) sent.delivery.uploads = stored.delivery.uploads;
   if (!sent.is_marked_late && (is_same || stored.is_marked_late == true))
     sent.is_marked_late = stored.is_marked_late;
   for (const std::string& digest : stored.replaced) {
     if (std::ranges::count(sent.replaced, digest) == 0) sent.replaced.push_back(digest);
   }
-  if (!is_same && std::ranges::count(sent.replaced, stored.digest) == 0)
-    sent.replaced.push_back(stored.digest);
+  if (!is_same && std::ranges::count(sent.replaced, stored.delivery.digest) == 0)
+    sent.replaced.push_back(stored.delivery.digest);
 }
 
 class Desk {
@@ -93,19 +102,19 @@ class Desk {
     }
   }
 
-  /// Returns the name under which its sources are to be stored; nothing if it is turned away.
-  std::optional<std::string> accept(Receipt sent) {
+  /// Returns it with the name under which it is to be stored, or null if it is turned away.
+  Receipt* accept(Receipt sent) {
     std::vector<Person> people;
     for (Person person : sent.people) {
       if (takes_over(sent, person)) people.push_back(std::move(person));
     }
-    if (people.empty()) return std::nullopt;
+    if (people.empty()) return nullptr;
     sent.people = std::move(people);
     if (sent.name.empty()) {
       sent.name = safe_file_name(sent.people.front().id);
       while (!names_.insert(sent.name).second) sent.name += '+';
     }
-    return accepted_.emplace_back(std::move(sent)).name;
+    return &accepted_.emplace_back(std::move(sent));
   }
 
   std::vector<Receipt> close() {
@@ -133,7 +142,7 @@ class Desk {
           known.shown(), reason, shell_quote(one_line(known.id))));
       return false;
     }
-    if (!stored.digest.empty() && stored.digest != sent.digest) {
+    if (!stored.delivery.digest.empty() && !repeats(sent, stored.delivery.digest)) {
       news.changes.push_back(known.shown() + ": a new hand-in replaces the earlier one");
     }
     inherit(sent, person, stored, known);
@@ -169,6 +178,7 @@ Reception receive(Intake intake, const std::string& input, const Course& course,
                   std::span<const Exercise> assigned, const Store& store, Ledger& ledger) {
   if (ledger.platform == "folders") ledger.platform = intake.platform;
   number_second_hand_ins(intake);
+  const DocumentShelf shelf(store, assigned, ledger);
   Desk desk(intake.hand_ins, std::move(ledger.receipts));
   desk.news.problems = std::move(intake.problems);
   for (HandIn& hand_in : intake.hand_ins) {
@@ -176,19 +186,23 @@ Reception receive(Intake intake, const std::string& input, const Course& course,
     Unpacker unpacker(student_allowance);
     const std::vector<Entry> entries = open_archives(std::move(hand_in.entries), unpacker);
     const Placements placements = place_files(entries, course, assigned);
+    const Documents documents = shelf.select(entries);
     Receipt receipt{.people = std::move(hand_in.people),
                     .is_marked_late = hand_in.is_marked_late,
                     .submitted = hand_in.submitted,
                     .extended_until = hand_in.extended_until,
                     .input = valid_utf8(input),
-                    .digest = digest_of_sources(entries)};
+                    .delivery = {.digest = digest_of_sources(entries) + '+' + documents.digest,
+                                 .uploads = hand_in.uploads}};
     for (const Entry& entry : entries) receipt.upload = std::max(receipt.upload, entry.upload);
     for (const auto& [exercise, placement] : placements)
       receipt.grades.push_back(grade_of(exercise, placement));
-    const std::optional<std::string> name = desk.accept(std::move(receipt));
+    Receipt* const accepted = desk.accept(std::move(receipt));
+    if (accepted == nullptr) continue;
+    shelf.keep(documents, *accepted);
     for (const auto& [exercise, placement] : placements) {
-      if (name && placement.state == Placement::State::found)
-        store.stage(*name, exercise, placement.submission);
+      if (placement.state == Placement::State::found)
+        store.stage(accepted->name, exercise, placement.submission);
     }
   }
   ledger.receipts = desk.close();

@@ -28,8 +28,9 @@ void update_file(const fs::path& file, const std::string& content) {
 Descriptor Store::claim() const {
   if (fs::exists(root_) && !fs::is_directory(root_))
     throw Error("{} is a file; --out takes a folder", root_.string());
-  for (const char* const name : {"graded", "results", "feedback", "slurm", "grades.csv",
-                                 "class.html", gradebook_name, ledger_name}) {
+  for (const char* const name :
+       {"graded", "results", "feedback", "slurm", "grades.csv", "class.html", "documents",
+        "history.json", gradebook_name, ledger_name}) {
     if (fs::exists(root_ / lock_name) || !fs::exists(root_ / name)) continue;
     throw Error("{} is in the way, and cltutor did not write it. Choose another --out.",
                 (root_ / name).string());

@@ -113,7 +113,7 @@ void Unpacker::charge(std::uint64_t files, std::uint64_t bytes) {
   left_.bytes -= bytes;
 }
 
-void Unpacker::spool(archive* reader, Entry& entry) {
+void Unpacker::spool(archive* reader, Entry& entry, std::uint64_t limit) {
   const bool is_source = kind_of_file(entry.path.back()) < FileKind::archive;
   entry.content = spool_.path() / std::to_string(left_.files);
   std::ofstream out(entry.content, std::ios::binary);
@@ -128,7 +128,7 @@ void Unpacker::spool(archive* reader, Entry& entry) {
     written += size;
     charge(0, written - std::min(written, entry.bytes));
     entry.bytes = std::max(entry.bytes, written);
-    if (written > (is_source ? max_source_bytes : student_allowance.bytes)) {
+    if (written > (is_source ? max_source_bytes : limit)) {
       entry.problem = is_source ? "it is larger than the limit of 1 MiB for a source file"
                                 : "it is larger than the limit for a student";
       return;
@@ -140,6 +140,17 @@ void Unpacker::spool(archive* reader, Entry& entry) {
           "there is no room to unpack in " + spool_.path().parent_path().string());
     }
   }
+}
+
+void Unpacker::spool_document(archive* reader, archive_entry* header, Entry& entry) {
+  if (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr ||
+      archive_entry_is_encrypted(header) != 0 || entry.bytes > max_document_bytes)
+    return;
+  // What is wrong with a document must not leave the grade of the sources open.
+  Entry copy = entry;
+  spool(reader, copy, max_document_bytes);
+  entry.bytes = copy.bytes;
+  if (copy.problem.empty()) entry.document = copy.content;
 }
 
 Entry Unpacker::read_entry(archive* reader, archive_entry* header, const fs::path& file) {
@@ -155,6 +166,7 @@ Entry Unpacker::read_entry(archive* reader, archive_entry* header, const fs::pat
     entry.path.emplace_back();
   } else if (!is_of_use(entry.path.back())) {
     // Its name may still tell the instructor what was sent instead.
+    if (is_document_name(entry.path.back())) spool_document(reader, header, entry);
   } else if (is_oversized) {
     entry.problem = "it is larger than the limit for a student";
   } else if (archive_entry_filetype(header) != AE_IFREG ||
@@ -163,7 +175,7 @@ Entry Unpacker::read_entry(archive* reader, archive_entry* header, const fs::pat
   } else if (archive_entry_is_encrypted(header) != 0) {
     entry.problem = "it has a password";
   } else {
-    spool(reader, entry);
+    spool(reader, entry, student_allowance.bytes);
   }
   return entry;
 }
@@ -216,6 +228,7 @@ std::vector<Entry> Unpacker::list(const fs::path& folder, const fs::path& left_o
     Entry entry{.path = parts_of(at->path().lexically_relative(folder))};
     if (fs::is_regular_file(status)) {
       if (is_of_use(name)) entry.content = *at;
+      if (is_document_name(name)) entry.document = *at;
     } else if (is_of_use(name) || at->is_directory(differs)) {
       entry.problem = "it is a link, and links are not followed";
     }

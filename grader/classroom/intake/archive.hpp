@@ -20,6 +20,7 @@ struct Entry {
   std::string problem{};     ///< Why it cannot be.
   std::uint64_t upload = 0;  ///< Larger for a later one, where the platform tells.
   std::uint64_t bytes = 0;   ///< Unpacked, as its archive declares.
+  fs::path document{};       ///< Where a report or a figure can be read. No verdict rests on it.
 
   [[nodiscard]] std::string shown() const;
 };
@@ -37,7 +38,8 @@ inline constexpr Allowance student_allowance{.files = 50'000, .bytes = std::uint
 /// Throws if what one student sent is past a limit. The error speaks of it as "it".
 void require_within_limits(std::span<const Entry> entries);
 
-/// Unpacks sources and archives into numbered files, so no entry can choose where it lands.
+/// Unpacks sources, documents and archives into numbered files, so no entry can choose where it
+/// lands.
 class Unpacker {
  public:
   explicit Unpacker(Allowance allowance) : limits_(allowance), left_(allowance) {}
@@ -51,7 +53,8 @@ class Unpacker {
  private:
   void charge(std::uint64_t files, std::uint64_t bytes);
   Entry read_entry(archive* reader, archive_entry* header, const fs::path& file);
-  void spool(archive* reader, Entry& entry);
+  void spool(archive* reader, Entry& entry, std::uint64_t limit);
+  void spool_document(archive* reader, archive_entry* header, Entry& entry);
 
   Allowance limits_;
   Allowance left_;

@@ -62,6 +62,7 @@ Tops tops_of_folder(const fs::path& folder, const fs::path& left_out) {
     std::error_code differs;
     if (is_litter(name) || fs::equivalent(each, left_out, differs)) continue;
     Entry file{.path = {name}, .content = each.path()};
+    if (is_document_name(name)) file.document = each.path();
     if (each.is_symlink() || !each.is_regular_file()) {
       file = {.path = {name}, .problem = "it is a link, and links are not followed"};
     }
@@ -135,6 +136,7 @@ class Sorter {
           one_line(text)));
       return;
     }
+    if (name) by_id_[name->id].uploads.push_back(text);
     if (!name) {
       // Also among a platform's: the instructor may have added what came by mail.
       const std::string id = top.is_folder ? text : without_extension(text);

@@ -17,6 +17,7 @@ struct HandIn {
   std::optional<Moment> submitted{};
   std::optional<Moment> extended_until{};  ///< By the platform.
   std::vector<Entry> entries{};            ///< Archives among them are still packed.
+  std::vector<std::string> uploads{};      ///< Its names in the platform's zip.
 };
 
 struct Intake {

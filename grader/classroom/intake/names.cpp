@@ -96,6 +96,14 @@ FileKind kind_of_file(const std::string& name) {
              : FileKind::other;
 }
 
+bool is_document_name(const std::string& name) {
+  constexpr auto extensions = std::to_array<std::string_view>(
+      {".csv", ".doc", ".docx", ".html", ".ipynb", ".jpeg", ".jpg", ".md",  ".ods", ".odt",
+       ".pdf", ".png", ".pptx", ".rst",  ".rtf",   ".svg",  ".tex", ".txt", ".typ", ".xlsx"});
+  return std::ranges::count(extensions, lower_case(fs::path(name).extension().string())) != 0 &&
+         kind_of_file(name) == FileKind::other;
+}
+
 bool is_litter(const std::string& name) {
   constexpr auto names = std::to_array<std::string_view>(
       {"__macosx", "cmakefiles", "_deps", "node_modules", "thumbs.db", "desktop.ini", ".ds_store",

@@ -23,6 +23,9 @@ std::string plain_file_name(const std::string& name);
 
 enum class FileKind { host, kernel, header, archive, other };
 FileKind kind_of_file(const std::string& name);
+/// A report, or a figure or a table for one. kernel.cl.txt is a source.
+bool is_document_name(const std::string& name);
+inline constexpr std::uint64_t max_document_bytes = 64 << 20;
 
 /// Whether a known tool makes a file or folder of this name.
 bool is_litter(const std::string& name);

@@ -1,6 +1,8 @@
-// Canvas: the names in its zip, its gradebook, and its export of a group set.
+// Canvas: the names in its zip, its gradebook, its upload of feedback, and its export of a group
+// set.
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/exports/feedback.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/platforms/platform.hpp"
 
@@ -135,6 +137,38 @@ Exported fill_canvas_gradebook(const fs::path& file, const std::string& wanted,
   return exported;
 }
 
+/// Canvas gives a file that comes back the name of the upload whose number it has. So the feedback
+/// is a zip for a zip, and text for a source.
+std::optional<Wrapping> wrap_for_canvas(const Student& student) {
+  using Form = Wrapping::Form;
+  std::optional<Wrapping> best;
+  for (const std::string& upload : student.delivery.uploads) {
+    const std::optional<PlatformName> name = parse_canvas_name(upload);
+    if (!name || name->upload == 0) continue;
+    const std::string extension = lower_case(fs::path(name->file).extension().string());
+    const bool is_text =
+        kind_of_file(name->file) < FileKind::archive || extension == ".txt" || extension == ".md";
+    Wrapping wrapping{.name = upload.substr(0, upload.size() - name->file.size()) + "feedback",
+                      .form = is_text ? Form::text : Form::zip};
+    if (!is_text && extension != ".zip") {
+      wrapping.remark = fmt::format(
+          "Canvas will call the feedback of {} `{}`, but it is a zip. They must rename it.",
+          student.person.shown(), name->file);
+    }
+    const auto rank = [](const Wrapping& each) {
+      return std::pair(!each.remark.empty(), each.form);
+    };
+    if (!best || rank(wrapping) < rank(*best)) best = wrapping;
+  }
+  return best;
+}
+
+Exported canvas_feedback(const Gradebook& book, const Store& store) {
+  Exported exported = feedback_zip(book, store, wrap_for_canvas, "Canvas");
+  exported.remarks.emplace_back("On the assignment's page, choose Re-Upload Submissions.");
+  return exported;
+}
+
 }  // namespace
 
 Platform canvas() {
@@ -144,7 +178,8 @@ Platform canvas() {
           .has_lasting_ids = true,
           .files_group_under_member = true,
           .layout_of = canvas_layout,
-          .fill_sheet = fill_canvas_gradebook};
+          .fill_sheet = fill_canvas_gradebook,
+          .pack_feedback = canvas_feedback};
 }
 
 }  // namespace cltutor::platforms

@@ -5,10 +5,13 @@
 #include "base/text.hpp"
 #include "classroom/exports/bundles.hpp"
 #include "classroom/exports/reports.hpp"
+#include "classroom/grading/term.hpp"
 #include "classroom/platforms/platform.hpp"
 
 namespace cltutor::platforms {
 namespace {
+
+constexpr const char* balances_name = "slip-days.json";
 
 /// The keys are Ruby's symbols, which start with a colon.
 YAML::Node field(const YAML::Node& map, const std::string& key) {
@@ -62,6 +65,7 @@ HostedGrader gradescope_grader(const GraderOrder& order) {
                   settings.timing ? "--timing" : "--no-timing");
   Bundle bundle = pinned_kit(kit, course, settings);
   bundle["grading.toml"] = {settings.file.empty() ? "" : without_seed(read_file(settings.file))};
+  if (settings.late.slip.days > 0) bundle[balances_name] = {balances_text(settings.late.slip)};
   for (const char* const script : {"setup.sh", "run_autograder"}) {
     bundle[script] = packed(kit.root / "hosted/gradescope" / script);
     bundle.at(script).content =
@@ -76,6 +80,8 @@ HostedGrader gradescope_grader(const GraderOrder& order) {
 void read_submission_metadata(Hosting& hosting) {
   HandIn& hand_in = hosting.hand_in;
   Settings& settings = hosting.settings;
+  if (const fs::path balances = settings.file.parent_path() / balances_name; fs::exists(balances))
+    settings.late.slip.balances = balances;
   const fs::path file =
       hosting.hidden.emplace_back(hosting.from.parent_path() / "submission_metadata.json");
   if (!fs::exists(file)) return;
@@ -95,9 +101,12 @@ void read_submission_metadata(Hosting& hosting) {
   std::optional<Moment> own_due;
   Person& person = hand_in.people.front();
   for (std::size_t i = 0; json.contains("users") && i < json["users"].size(); ++i) {
-    for (const char* const key : {"email", "sid", "name"}) {
+    Person& member = settings.late.slip.sharers.emplace_back();
+    for (const std::string key : {"email", "sid", "name"}) {
       const std::string value = text_at(fmt::format("/users/{}/{}", i, key));
-      if (!value.empty()) person.keys[fmt::format("{}-{}", key, i)] = value;
+      if (value.empty()) continue;
+      person.keys[fmt::format("{}-{}", key, i)] = value;
+      (key == "name" ? member.name : member.keys[key == "sid" ? "school" : "mail"]) = value;
     }
     std::optional<Moment> due = moment_at(fmt::format("/users/{}/assignment/due_date", i));
     if (!due) due = class_due;

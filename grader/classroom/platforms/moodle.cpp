@@ -1,6 +1,7 @@
 // Moodle: the names in its zip, and its offline worksheet.
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/exports/moodle_feedback.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/platforms/platform.hpp"
 
@@ -208,6 +209,7 @@ std::optional<RosterLayout> moodle_layout(const Sheet& sheet) {
 }
 
 Exported fill_moodle_worksheet(const fs::path& file, const std::string& wanted,
+                               const std::optional<std::string>& comments,
                                std::span<const Gradebook> books) {
   const std::string title = wanted.empty() ? "grade" : folded(wanted);
   const auto is_header = [&](const std::vector<std::string>& titles, const std::string& below) {
@@ -233,6 +235,7 @@ Exported fill_moodle_worksheet(const fs::path& file, const std::string& wanted,
       .remarks = {fmt::format("The grades are in the column `{}`.", sheet.titles()[column])}};
   const std::vector<Sum> sums = add_up(roster.people, books, exported);
   std::set<double> maxima;
+  std::vector<std::size_t> graded;
   for (std::size_t i = 0; i < sums.size(); ++i) {
     if (!sums[i].is_known || sums[i].is_open) continue;
     if (sums[i].is_excused()) {
@@ -252,9 +255,11 @@ Exported fill_moodle_worksheet(const fs::path& file, const std::string& wanted,
       continue;
     }
     maxima.insert(most);
+    graded.push_back(i);
     enter(sheet, row, column, sums[i].out_of(most), roster.people[i], exported);
   }
   remark_on_rows(sums, maxima, whole_weight(books), exported);
+  if (comments) enter_comments(sheet, *comments, roster, graded, books, exported);
   exported.text = sheet.text();
   return exported;
 }
@@ -262,12 +267,22 @@ Exported fill_moodle_worksheet(const fs::path& file, const std::string& wanted,
 }  // namespace
 
 Platform moodle() {
-  return {.name = "moodle",
-          .parse_name = parse_moodle_name,
-          .has_telling_names = true,
-          .is_header = heads_participants,
-          .layout_of = moodle_layout,
-          .fill_sheet = fill_moodle_worksheet};
+  return {
+      .name = "moodle",
+      .parse_name = parse_moodle_name,
+      .has_telling_names = true,
+      .is_header = heads_participants,
+      .layout_of = moodle_layout,
+      .fill_sheet =
+          [](const fs::path& file, const std::string& column, std::span<const Gradebook> books) {
+            return fill_moodle_worksheet(file, column, std::nullopt, books);
+          },
+      .fill_sheet_and_comments =
+          [](const fs::path& file, const std::string& column, const std::string& comments,
+             std::span<const Gradebook> books) {
+            return fill_moodle_worksheet(file, column, comments, books);
+          },
+      .pack_feedback = moodle_feedback};
 }
 
 }  // namespace cltutor::platforms

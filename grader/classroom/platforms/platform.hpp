@@ -68,6 +68,12 @@ struct Platform {
   /// Changes only the cells of `column`. That may be empty if there is just one to choose from.
   Exported (*fill_sheet)(const fs::path& file, const std::string& column,
                          std::span<const Gradebook> books) = nullptr;
+  /// The same, with feedback in the column of comments. Its title too may be empty.
+  Exported (*fill_sheet_and_comments)(const fs::path& file, const std::string& column,
+                                      const std::string& comments,
+                                      std::span<const Gradebook> books) = nullptr;
+  /// The zip that it takes for an upload of feedback.
+  Exported (*pack_feedback)(const Gradebook& book, const Store& store) = nullptr;
 
   // Its hosted grader.
   HostedGrader (*make_grader)(const GraderOrder& order) = nullptr;

@@ -42,6 +42,7 @@ struct Autograde {
     hosting.hidden = {hosting.from, out};
     Settings& settings = hosting.settings;
     settings.roster.clear();
+    leave_out_rubric(settings);
     // With one seed for all, a student could learn the inputs from one try and use them in the
     // next.
     settings.seed = chosen.seed.value_or(draw_private_seed());

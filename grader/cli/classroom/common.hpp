@@ -44,6 +44,7 @@ void require_empty(const fs::path& folder);
 void add_pack_commands(CommandLine& line);
 void add_grade_commands(CommandLine& line);
 void add_appeal_command(CommandLine& line);
+void add_history_command(CommandLine& line);
 void add_export_command(CommandLine& line);
 void add_autograde_command(CommandLine& line);
 

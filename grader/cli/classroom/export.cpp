@@ -2,16 +2,21 @@
 #include "base/text.hpp"
 #include "classroom/exports/bundles.hpp"
 #include "classroom/exports/reports.hpp"
+#include "classroom/grading/term.hpp"
 #include "classroom/platforms/platform.hpp"
 #include "cli/classroom/common.hpp"
 
 namespace cltutor::cli {
 namespace {
 
+constexpr std::string_view feedback_suffix = "-feedback";
+
 std::vector<std::string> export_formats() {
   std::vector<std::string> names{"totals", "junit", "jplag"};
   for (const Platform& each : all_platforms()) {
     if (each.fill_sheet != nullptr || each.make_grader != nullptr) names.emplace_back(each.name);
+    if (each.pack_feedback != nullptr)
+      names.push_back(fmt::format("{}{}", each.name, feedback_suffix));
   }
   std::ranges::sort(names);
   return names;
@@ -32,6 +37,8 @@ struct Export {
   SettingsOptions chosen;
   std::string sheet;
   std::string column;
+  bool comments = false;
+  std::string comment_column;
   std::string kit;
   std::string out;
 
@@ -43,6 +50,9 @@ struct Export {
     app.add_option("DIR", folders, "What `grade` wrote; several are added up");
     app.add_option("--sheet", sheet, "The gradebook or worksheet to fill in");
     app.add_option("--column", column, "The title of its column for this grade");
+    app.add_flag("--comments", comments, "Fill in Moodle's column of feedback comments too");
+    app.add_option("--comment-column", comment_column,
+                   "The title of that column, if it is not found");
     app.add_option("--kit", kit, "For a workflow: OWNER/NAME@REF of the students' edition");
     options.output("--out", out, {csv, json, xml, zip}, "The file or folder to write");
   }
@@ -50,6 +60,19 @@ struct Export {
   int run(Context& context) const {
     const std::string name = lower_case(format);
     const Platform& platform = platform_named(name);
+    if (wants_comments() && platform.fill_sheet_and_comments == nullptr)
+      throw Error("only Moodle's worksheet has a column for comments");
+    if (name != "jplag") {
+      for (const std::string& folder : folders)
+        require_up_to_date(finished_gradebook(folder), Store(folder));
+    }
+    if (name.ends_with(feedback_suffix)) {
+      const auto pack = platform_named(name.substr(0, name.rfind('-'))).pack_feedback;
+      if (pack != nullptr) {
+        const Gradebook book = only_book();
+        return hand_out(context, pack(book, Store(folders.front())), target(name + ".zip"));
+      }
+    }
     if (platform.fill_sheet != nullptr) return write_sheet(context, platform);
     if (platform.make_grader != nullptr) return write_grader(context, platform);
     if (name == "totals") return hand_out(context, totals_sheet(books()), target("totals.csv"));
@@ -57,6 +80,8 @@ struct Export {
     if (name == "jplag") return write_jplag(context);
     throw Error("there is no format `{}`; choose from {}", format, join(export_formats(), ", "));
   }
+
+  [[nodiscard]] bool wants_comments() const { return comments || !comment_column.empty(); }
 
   [[nodiscard]] std::string target(const std::string& usual) const {
     return out.empty() ? usual : out;
@@ -77,7 +102,10 @@ struct Export {
   int write_sheet(Context& context, const Platform& platform) const {
     if (sheet.empty()) throw Error("name the CSV file that you downloaded, with --sheet");
     const fs::path file = sheet;
-    return hand_out(context, platform.fill_sheet(file, column, books()),
+    return hand_out(context,
+                    wants_comments()
+                        ? platform.fill_sheet_and_comments(file, column, comment_column, books())
+                        : platform.fill_sheet(file, column, books()),
                     target(file.parent_path() / (file.stem().string() + "-graded.csv")));
   }
 
@@ -116,6 +144,7 @@ struct Export {
     write_jplag_folders(book, Store(folders.front()), context.course(), folder);
     context.say("Compare them with:\n");
     for (const Column& each : book.columns) {
+      if (each.is_rubric) continue;
       if (subfolders(folder / each.exercise / "submissions").size() < 2) {
         context.say(fmt::format("  # {} has fewer than two submissions.\n", each.exercise));
         continue;

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/grading/assignment.hpp"
+#include "classroom/grading/history.hpp"
 #include "classroom/grading/reception.hpp"
 #include "classroom/grading/slurm.hpp"
 #include "cli/classroom/common.hpp"
@@ -35,6 +36,9 @@ void show_summary(Context& context, const Gradebook& book, const Store& store) {
       "\n{} of {} have a final grade.\nGrades:   {}\nOverview: {}\nFeedback: {}\n", final,
       counted(book.students.size(), "student"), shown_path(store.root() / "grades.csv"),
       shown_path(store.root() / "class.html"), shown_path(store.root() / "feedback")));
+  if (!book.marks.path.empty())
+    context.say(fmt::format("Marks:    {}\n",
+                            shown_path((store.root() / book.marks.path).lexically_normal())));
 }
 
 struct GradeCommand {
@@ -42,6 +46,7 @@ struct GradeCommand {
   std::string out;
   SettingsOptions chosen;
   std::string roster_file;
+  std::string reason;
   std::vector<std::string> forgotten;
   std::size_t at_once = 0;
   bool no_roster = false;
@@ -67,6 +72,7 @@ struct GradeCommand {
         ->allow_extra_args(false);
     app.add_option("--jobs", at_once, "How many at once; by default one for each core")
         ->check(CLI::Range(1, 1024).description(""));
+    app.add_option("--reason", reason, "Your words on why grades change; those students see them");
     app.add_flag("--regrade", regrade, "Grade unchanged submissions again");
     app.add_flag("--retry", retry, "Grade those again whose timing was inconclusive");
   }
@@ -111,7 +117,7 @@ struct GradeCommand {
   int run(Context& context) const {
     const fs::path input = fs::weakly_canonical(fs::absolute(submissions));
     const Store store(out);
-    for (const char* const own : {"graded", "results", "feedback"}) {
+    for (const char* const own : {"graded", "results", "feedback", "documents"}) {
       if (input == store.root() || is_within(input, store.root() / own))
         throw Error("--out must not be the folder of the submissions");
     }
@@ -174,6 +180,8 @@ struct GradeCommand {
     Gradebook book = assignment.gradebook();
     book.changes = reception.changes;
     if (before) std::ranges::copy(changes_between(*before, book), std::back_inserter(book.changes));
+    if (History(store).record(book, reason) == 0 && !reason.empty())
+      context.say("No grade has changed, so --reason is not recorded.\n");
     store.finish(book);
     fs::remove(regrading);
     show_summary(context, book, store);
