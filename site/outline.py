@@ -12,7 +12,7 @@ from page import ROOT, SITE, Markdown, Page, Section, SiteError, document_page, 
 GUIDES = {
     "Look it up": ["labs", "findings", "glossary"],
     "For students": ["installing", "learning", "quiz", "report", "inspect"],
-    "For instructors": ["teaching", "syllabi", "slides", "sandbox", "hosted", "cluster"],
+    "For instructors": ["teaching", "marking", "syllabi", "slides", "sandbox", "hosted", "cluster"],
     "For authors": ["authoring", "formats", "architecture", "site"],
     "How it works": ["about", "checking", "simulator", "memory-model", "timing", "speed"],
 }
