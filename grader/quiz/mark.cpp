@@ -1,4 +1,6 @@
 // Reads answers as people type them.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <cstdlib>
 
