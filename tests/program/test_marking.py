@@ -193,6 +193,21 @@ class Marking(User):
         self.assertIn("no student is `b`", self.cltutor("history", "out", "b", status=2))
         self.assertIn("has no grades", self.cltutor("history", "class", status=2))
 
+    def test_a_hand_in_that_was_stored_without_its_documents_is_not_taken_for_new(self):
+        self.write({**below("class/a", {**HALF, "report.md": "mine"}), "g.toml": RUBRIC,
+                    **below("late/b", HALF)})
+        self.grade("class")
+        ledger = self.json("out/ledger.json")
+        [stored] = ledger["hand_ins"]
+        stored["digest"] = stored["digest"].partition("+")[0]
+        del stored["documents"], stored["documents_not_kept"], stored["uploads"]
+        self.write({"out/ledger.json": json.dumps(ledger)})
+        self.grade("late", "--settings", "g.toml", status=3)
+        self.type_in("a", {"report": "3"})
+        self.assertNotRegex(self.grade("class", status=3), "new hand-in|marked before")
+        self.assertNotIn("new hand-in", self.cltutor("history", "out"))
+        self.assertIn("documents/a/report", self.text("out/class.html"))
+
     def test_a_folder_of_the_first_format_begins_with_its_grades(self):
         shutil.copytree(ROOT / "tests/stored/grades", self.home / "out")
         self.assertIn("total 7.5", self.cltutor("history", "out", "4711"))

@@ -26,8 +26,8 @@ std::string label_of(const Student& student) {
 /// Which rows of the sheet are whose.
 class Marking {
  public:
-  Marking(Gradebook& book, MarksSheet& sheet, std::span<const Person> former)
-      : book_(book), sheet_(sheet), former_(former), rows_(sheet.rows()) {
+  Marking(Gradebook& book, MarksSheet& sheet, std::span<const Student> known)
+      : book_(book), sheet_(sheet), known_(known), rows_(sheet.rows()) {
     for (const MarksRow& row : rows_) {
       for (const std::string& fault : row.faults) refuse(row, fault);
       place(row);
@@ -122,13 +122,13 @@ class Marking {
 
   void complain_of_stranger(const MarksRow& row, const Students& meant) {
     const std::string who = one_line(row.student);
-    const auto was_here = [&](const Person& person) { return person.answers_to(row.student); };
+    const auto was_here = [&](const Student& each) { return each.person.answers_to(row.student); };
     if (who.empty()) {
       refuse(row, "the row has marks, but names no student");
     } else if (!meant.empty()) {
       refuse(row, fmt::format("`{}` could be {} or {}; use the id", who, meant[0]->person.shown(),
                               meant[1]->person.shown()));
-    } else if (std::ranges::any_of(former_, was_here)) {
+    } else if (std::ranges::any_of(known_, was_here)) {
       book_.problems.push_back(fmt::format(
           "{}: `{}` is no longer listed, so these marks count for nobody.", row.place, who));
     } else {
@@ -170,7 +170,7 @@ class Marking {
 
   Gradebook& book_;
   MarksSheet& sheet_;
-  std::span<const Person> former_;
+  std::span<const Student> known_;
   std::vector<MarksRow> rows_;
   std::map<const Student*, const MarksRow*> own_;
   std::map<std::string, std::vector<const MarksRow*>> of_hand_in_;
@@ -200,11 +200,21 @@ void add_rubric(Gradebook& book, const Settings& settings) {
 }
 
 void enter_marks(Gradebook& book, const Rubric& rubric, const fs::path& folder,
-                 std::span<const Person> former) {
+                 std::span<const Student> known) {
   if (rubric.items.empty()) return;
   const fs::path file = rubric.sheet.empty() ? folder / "marks.csv" : rubric.sheet;
+  const bool had_marks = std::ranges::any_of(known, [](const Student& each) {
+    return std::ranges::count(each.grades, Grade::State::marked, &Grade::state) != 0;
+  });
+  // Going on would replace the last copy of what was typed.
+  if (had_marks && (!fs::exists(file) || fs::is_empty(file))) {
+    throw Error(
+        "{} is gone or empty, but there have been marks; class.json still has them. Put the sheet "
+        "back, or start anew with one that has just the title `student`.",
+        file.string());
+  }
   MarksSheet sheet(file.lexically_normal(), rubric);
-  Marking(book, sheet, former).enter(rubric);
+  Marking(book, sheet, known).enter(rubric);
   const fs::path place = fs::weakly_canonical(file.parent_path()) / file.filename();
   book.marks = {place.lexically_relative(folder), sheet.save()};
 }

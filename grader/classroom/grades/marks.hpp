@@ -13,8 +13,8 @@ void add_rubric(Gradebook& book, const Settings& settings);
 
 /// Takes the marks from the sheet, which is in `folder` unless the rubric names one. The sheet gets
 /// the rows and columns that it lacks. An error lists all bad cells, and then nothing is written.
-/// The row of one who is only among `former` students is no error.
+/// `known` are the students of earlier runs: the row of one who has left is no error.
 void enter_marks(Gradebook& book, const Rubric& rubric, const fs::path& folder,
-                 std::span<const Person> former);
+                 std::span<const Student> known);
 
 }  // namespace cltutor

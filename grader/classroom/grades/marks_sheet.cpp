@@ -41,8 +41,8 @@ std::optional<double> typed_number(const std::string& cell) {
   const std::string text = replace_all(cell, ",", ".");
   double value = 0;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, std::chars_format::fixed);
-  const bool is_plain = text.find_first_not_of("0123456789.") == std::string::npos;
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const bool is_plain = text.find_first_of("0123456789.") == 0;  // No sign, "inf" or "nan".
   return is_plain && error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 

@@ -8,7 +8,7 @@ namespace {
 const std::string report = "[[rubric]]\nname = 'Report'\npoints = 5\n";
 
 struct Marked : Marks {
-  std::vector<Person> former;
+  std::vector<Student> known;
 
   Gradebook marked(const std::string& toml = report) {
     static const Course course(locate_kit().root);
@@ -17,7 +17,7 @@ struct Marked : Marks {
     apply_roster(copy, settings);
     add_rubric(copy, settings);
     review_rulings(copy, settings);
-    enter_marks(copy, settings.rubric, scratch.path(), former);
+    enter_marks(copy, settings.rubric, scratch.path(), known);
     apply_rules(copy, settings);
     return parse_gradebook(json_text(gradebook_json(copy)), "");
   }
@@ -75,7 +75,7 @@ TEST_CASE_METHOD(Marked, "a bad cell is refused with its row and its cause") {
   add("any", "1", "Ana");
   add("any", "2", "Ben");
   const std::string head = "student,name,Report,Report comment,hand-in\n";
-  for (const std::string cell : {"four", "4/5", "1 2", "-1", "1.2.3", "04. Mai", "1e0", "nan"})
+  for (const std::string cell : {"four", "4/5", "1 2", "-1", "1.2.3", "04. Mai", "1e", "nan"})
     CHECK(contains(complaint(head + "1,," + cell), "marks.csv:2: `" + cell + "` is no mark"));
   CHECK(contains(complaint(head + "1,,5\n2,,5.5"), "marks.csv:3: 5.5 is above the 5 points"));
   CHECK(contains(complaint(head + "3,,1"), "marks.csv:2: `3` handed nothing in"));
@@ -86,9 +86,14 @@ TEST_CASE_METHOD(Marked, "a bad cell is refused with its row and its cause") {
   CHECK(contains(complaint(head + "1,,4,sch\xF6n"), "not UTF-8"));
   CHECK(contains(complaint("student,Report,report\n1,1,2"), "two columns"));
 
-  former = {{.id = "3"}};
+  known = {{.person = {.id = "3"}}};
   CHECK(totals(head + "3,,1\n1,,\n1,,2\nnobody,,\n") == "17 open");
   CHECK(contains(marked().problems.at(0), "`3` is no longer listed"));
+
+  known = marked().students;
+  CHECK(contains(complaint(""), "is gone or empty"));
+  CHECK(totals("student\n") == "open open");
+  CHECK(totals(head + "1,,5E+00\n2,,.5") == "20 15.5");
 }
 
 TEST_CASE_METHOD(Marked,

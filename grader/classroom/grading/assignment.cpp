@@ -94,7 +94,7 @@ void Assignment::enrol(const Ledger& ledger, std::vector<std::string> problems) 
   add_rubric(book_, settings_);
   review_rulings(book_, settings_);
   count_earlier_slip_days(book_, settings_.late, store_);
-  enter_marks(book_, settings_.rubric, store_.root(), History(store_).people());
+  enter_marks(book_, settings_.rubric, store_.root(), History(store_).students());
 }
 
 std::vector<Job> Assignment::open_jobs(Redo redo) const {

@@ -17,7 +17,6 @@ class History {
 
   /// All who have ever had a grade here.
   [[nodiscard]] std::vector<Student> students() const;
-  [[nodiscard]] std::vector<Person> people() const;
 
   /// Stores what has changed, and gives each student of `book` their entries. Returns how many are
   /// new.
@@ -25,6 +24,7 @@ class History {
 
  private:
   void read();
+  [[nodiscard]] std::vector<Person> people() const;
 
   fs::path file_;
   Gradebook last_;
