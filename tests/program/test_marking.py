@@ -70,12 +70,15 @@ class Marking(User):
         self.assertEqual([file.read_text() for file in folder.iterdir()], ["second"])
         self.assertEqual(self.totals(), {"11": "14.5", "12": "1", "13": "0"})
 
-        self.assertIn("13 has no upload", self.cltutor("export", "canvas-feedback", "out", status=3))
+        self.assertIn("13 has no upload",
+                      self.cltutor("export", "canvas-feedback", "out", status=3))
         files = self.unzipped("canvas-feedback.zip")
-        self.assertEqual(sorted(files), ["okben_12_902_feedback.txt", "ruizana_11_901_feedback.zip"])
+        self.assertEqual(sorted(files),
+                         ["okben_12_902_feedback.txt", "ruizana_11_901_feedback.zip"])
         self.assertIn(b"1 of 15 points", files["okben_12_902_feedback.txt"])
         with zipfile.ZipFile(io.BytesIO(files["ruizana_11_901_feedback.zip"])) as archive:
-            self.assertEqual(archive.read("feedback.html").decode(), self.text("out/feedback/11.html"))
+            self.assertEqual(archive.read("feedback.html").decode(),
+                             self.text("out/feedback/11.html"))
         self.cltutor("export", "jplag", "out")
         self.cltutor("export", "junit", "out")
         self.assertIn("failed no exercise", self.cltutor("appeal", "out", "11"))
@@ -114,7 +117,8 @@ class Marking(User):
             "ours.csv": "Email;Report\nana@example.edu;5\n",
             **below("two/Owls_70_assignsubmission_file", HALF),
             "3.toml": f"{LATE}earlier = ['lab2']\n"})
-        self.assertIn("there are no grades in it", self.grade("two", "--settings", "2.toml", status=2))
+        self.assertIn("there are no grades in it",
+                      self.grade("two", "--settings", "2.toml", status=2))
         # That lab1 is not marked yet does not hold lab2 up.
         self.grade("one", "--settings", "1.toml", out="lab1", status=3)
         for _ in range(2):
@@ -139,15 +143,17 @@ class Marking(User):
         self.grade("one", out="lab1", status=3)
         self.cltutor("export", "moodle-feedback", "lab1", status=3)
         self.assertEqual(self.unzipped("moodle-feedback.zip"), {
-            "ana_1_assignsubmission_file_feedback.html": (self.home / "lab1/feedback/1.html").read_bytes()})
+            "ana_1_assignsubmission_file_feedback.html":
+                (self.home / "lab1/feedback/1.html").read_bytes()})
         self.assertIn("lab1 have changed", self.cltutor("export", "totals", "lab2", status=2))
-        self.assertIn("lab2 are out of date",
-                      self.cltutor("export", "gradescope", *UNTIMED, "--settings", "3.toml", status=2))
+        self.assertIn("lab2 are out of date", self.cltutor(
+            "export", "gradescope", *UNTIMED, "--settings", "3.toml", status=2))
         self.grade("two", out="lab2")
         self.assertEqual(self.totals("lab2/grades.csv"), {"2": "5", "1": "5"})
-        self.assertIn("slip days used here went from 1 to 2", self.cltutor("history", "lab2", "Ana"))
+        self.assertIn("slip days used here went from 1 to 2",
+                      self.cltutor("history", "lab2", "Ana"))
 
-        self.write({"1.toml": self.text("1.toml").replace("slip_days = 3", "slip_days = 3\nearlier = ['lab2']")})
+        self.write({"1.toml": f"{LATE}earlier = ['lab2']\n"})
         self.assertIn("own folder", self.grade("one", out="lab1", status=2))
 
     def test_gradescope_has_the_balances_and_no_rubric(self):
@@ -169,8 +175,8 @@ class Marking(User):
             self.cltutor("autograde", "gradescope", *UNTIMED, "--settings", "source/grading.toml",
                          "--from", "submission", "--out", "results.json")
             results = self.json("results.json")
-            self.assertEqual((results["score"], len(results["tests"]), results["extra_data"]["final"]),
-                             (score, 1, True))
+            self.assertEqual((results["score"], len(results["tests"])), (score, 1))
+            self.assertTrue(results["extra_data"]["final"])
             self.assertIn(f"{left} of 3 left", results["output"])
 
     def test_a_killed_run_neither_loses_nor_repeats_an_entry(self):
@@ -188,8 +194,9 @@ class Marking(User):
             self.assertEqual([entry["note"] for entry in history], ["", "Appeal upheld"])
         self.assertIn("--reason is not recorded", said)
         self.assertRegex(self.cltutor("history", "out"),
-                         r"Z  vector-add 0 -> 7, total 0 -> 7\n +The instructor set vector-add to 7: "
-                         r"Came by mail\n +The instructor: Appeal upheld\n$")
+                         r"Z  vector-add 0 -> 7, total 0 -> 7\n"
+                         r" +The instructor set vector-add to 7: Came by mail\n"
+                         r" +The instructor: Appeal upheld\n$")
         self.assertIn("no student is `b`", self.cltutor("history", "out", "b", status=2))
         self.assertIn("has no grades", self.cltutor("history", "class", status=2))
 
@@ -201,7 +208,10 @@ class Marking(User):
         [stored] = ledger["hand_ins"]
         stored["digest"] = stored["digest"].partition("+")[0]
         del stored["documents"], stored["documents_not_kept"], stored["uploads"]
-        self.write({"out/ledger.json": json.dumps(ledger)})
+        grades = self.json("out/class.json")
+        del grades["students"][0]["digest"], grades["students"][0]["history"]
+        self.write({"out/ledger.json": json.dumps(ledger), "out/class.json": json.dumps(grades)})
+        (self.home / "out/history.json").unlink()
         self.grade("late", "--settings", "g.toml", status=3)
         self.type_in("a", {"report": "3"})
         self.assertNotRegex(self.grade("class", status=3), "new hand-in|marked before")
@@ -213,7 +223,8 @@ class Marking(User):
         self.assertIn("total 7.5", self.cltutor("history", "out", "4711"))
         self.write({"out/.cltutor-grades": "", "grading.toml": "", **below("new/4711", HALF)})
         self.grade("new", "--forget", "4711", "--forget", "4712")
-        self.assertRegex(self.cltutor("history", "out"), r"(?s)total 7.5.*total 7.5 -> 0.*4712.*-> none")
+        self.assertRegex(self.cltutor("history", "out"),
+                         r"(?s)total 7.5.*total 7.5 -> 0.*4712.*-> none")
 
 
 if __name__ == "__main__":

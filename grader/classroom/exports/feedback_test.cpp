@@ -4,7 +4,7 @@
 using namespace cltutor;
 
 TEST_CASE("a comment replaces only what an earlier export wrote") {
-  const std::vector<std::string> first{"5 of 10", "a <b> \"c\" \\ [end 1]"};
+  const std::vector<std::string> first{"5 of 10", R"(a <b> "c" \ [end 1])"};
   const std::vector<std::string> second{"7 of 10"};
   const std::string cell = with_comment("See me.", first);
   CHECK(cell.starts_with(

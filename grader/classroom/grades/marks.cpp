@@ -70,8 +70,7 @@ class Marking {
 
   /// The id of grades.csv wins over any other way of naming a student.
   [[nodiscard]] Students called(const std::string& text) const {
-    const Students exact =
-        students_where([&](const Student& each) { return each.person.id == text; });
+    Students exact = students_where([&](const Student& each) { return each.person.id == text; });
     if (!exact.empty() || text.empty()) return exact;
     return students_where([&](const Student& each) { return each.person.answers_to(text); });
   }

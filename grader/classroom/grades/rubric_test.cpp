@@ -76,7 +76,8 @@ TEST_CASE_METHOD(Marked, "a bad cell is refused with its row and its cause") {
   add("any", "2", "Ben");
   const std::string head = "student,name,Report,Report comment,hand-in\n";
   for (const std::string cell : {"four", "4/5", "1 2", "-1", "1.2.3", "04. Mai", "1e", "nan"})
-    CHECK(contains(complaint(head + "1,," + cell), "marks.csv:2: `" + cell + "` is no mark"));
+    CHECK(contains(complaint(fmt::format("{}1,,{}", head, cell)),
+                   fmt::format("marks.csv:2: `{}` is no mark", cell)));
   CHECK(contains(complaint(head + "1,,5\n2,,5.5"), "marks.csv:3: 5.5 is above the 5 points"));
   CHECK(contains(complaint(head + "3,,1"), "marks.csv:2: `3` handed nothing in"));
   CHECK(contains(complaint(head + ",,1"), "names no student"));

@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Recorded, "two rows with one id keep a history each") {
 
 TEST_CASE_METHOD(Recorded, "a damaged history is refused and left as it is") {
   add("any", "1", "Ana");
-  const fs::path file = saved("out/history.json", "{\"format\": 1, \"gra");
+  const fs::path file = saved("out/history.json", R"({"format": 1, "gra)");
   CHECK_THROWS_AS(run(), Error);
-  CHECK(read_file(file) == "{\"format\": 1, \"gra");
+  CHECK(read_file(file) == R"({"format": 1, "gra)");
 }
