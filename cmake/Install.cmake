@@ -1,7 +1,7 @@
 # An installed cltutor finds all its parts from where its program lies, so the prefix may move.
 set(CMAKE_INSTALL_MESSAGE NEVER)
 install(TARGETS cltutor DESTINATION bin)
-set(parts cltutor_base cltutor_checker cltutor_child cltutor-probe cltutor-lab-probe)
+set(parts cltutor_base cltutor_checker cltutor_child cltutor-probe cltutor-lab-probe cltutor-replay)
 if(CLTUTOR_CLANG)
   list(APPEND parts cltutor-kernel-compiler)
 endif()

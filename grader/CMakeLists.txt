@@ -143,6 +143,9 @@ sources_in(probe_sources children/probe)
 add_executable(cltutor-probe ${probe_sources})
 child(cltutor-probe cltutor_child OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+add_executable(cltutor-replay children/replayer/main.cpp)
+child(cltutor-replay cltutor_child OpenCL::OpenCL)
+
 # The probe that measures the labs. It goes without the tracer, which would be timed too.
 sources_in(lab_probe_sources children/lab_probe)
 add_executable(cltutor-lab-probe ${lab_probe_sources} children/student/devices.cpp)

@@ -84,7 +84,13 @@ def solved(folder: Path) -> list[Markdown | str]:
 
 
 def code_in(folder: Path) -> list[Path]:
-    return [folder / "kernel.cl", folder / "host.cpp"]
+    """The two sources, and then the further ones of a project."""
+    first = [folder / "kernel.cl", folder / "host.cpp"]
+    toml = ROOT / "exercises" / folder.parent.name / folder.name / "exercise.toml"
+    if "project" not in tomllib.loads(toml.read_text(encoding="utf-8")):
+        return first
+    others = sorted(set(folder.iterdir()) - {*first, folder / "check.cpp", folder / "driver.cpp"})
+    return first + [file for file in others if file.suffix in (".cl", ".cpp", ".h", ".hpp")]
 
 
 def has_gap(file: Path) -> bool:

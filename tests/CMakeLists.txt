@@ -17,7 +17,7 @@ if(NOT CLTUTOR_CLASSROOM)
 endif()
 set(child_parts children/checker/mismatch children/checker/conduct children/checker/conduct_reader
     simulator/engine/races simulator/engine/request_model children/student/command_graph
-    children/student/launch_rules)
+    children/student/launch_rules children/student/tape)
 list(TRANSFORM child_parts REPLACE ".+" "${grader}/\\0.cpp")
 add_test_program(unit-tests ${unit_tests} ${child_parts})
 target_precompile_headers(unit-tests PRIVATE "${grader}/base/standard_library.hpp"
@@ -42,7 +42,7 @@ add_test(NAME device COMMAND program-tests [device])
 add_test(NAME chapters COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/chapters.py")
 
 foreach(name grade regrade machine sandbox slurm hosted install mishaps handout simulator built_ins
-        random_kernels findings marking)
+        random_kernels findings marking projects)
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/program/test_${name}.py")
 endforeach()
 add_executable(quiz-exports programs/quiz_exports.cpp)

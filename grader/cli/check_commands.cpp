@@ -36,9 +36,10 @@ struct Chosen {
   [[nodiscard]] bool is_in_workspace() const { return from.empty() && !solution; }
 
   Submission submission(Context& context, const Exercise& exercise) const {
-    if (!is_in_workspace()) return solution ? read_solution(exercise) : read_submission(from);
+    if (!is_in_workspace())
+      return solution ? read_solution(exercise) : read_submission(from, exercise);
     context.fill(context.workspace());
-    return read_submission(context.workspace().folder_of(exercise));
+    return read_submission(context.workspace().folder_of(exercise), exercise);
   }
 
   CheckOptions options(Context& context) const {
@@ -196,20 +197,20 @@ void announce(Context& context, const Exercise& exercise) {
 /// The content of the sources, or the reason why there is none. Comparing content is the one way
 /// to see a save that works on WSL and on network disks, whose notices and clocks cannot be
 /// trusted.
-std::string snapshot(const fs::path& folder) {
+std::string snapshot(const fs::path& folder, const Exercise& exercise) {
   try {
-    return read_submission(folder).fingerprint();
+    return read_submission(folder, exercise).fingerprint();
   } catch (const std::runtime_error& error) {
     return error.what();
   }
 }
 
-void wait_for_save(const fs::path& folder, const std::string& checked) {
+void wait_for_save(const fs::path& folder, const Exercise& exercise, const std::string& checked) {
   // An editor may save in several steps, so wait until two looks agree.
   for (std::string before = checked;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(150));
     throw_if_interrupted();
-    const std::string now = snapshot(folder);
+    const std::string now = snapshot(folder, exercise);
     if (now != checked && now == before) return;
     before = now;
   }
@@ -250,14 +251,15 @@ struct Watch {
         is_chosen ? &context.exercise(checking.subject.id) : context.next_exercise();
     while (exercise != nullptr) {
       const fs::path folder = context.workspace().folder_of(*exercise);
-      const std::string checked = snapshot(folder);
+      const std::string checked = snapshot(folder, *exercise);
       Verdict verdict = Verdict::fail;
       try {
         verdict = checking.check(context, *exercise);
       } catch (const Error& error) {
         context.warn(error.what());
       }
-      if (verdict != Verdict::fail && !is_chosen) {
+      // A project that passes may still get faster.
+      if (verdict != Verdict::fail && !is_chosen && !exercise->project) {
         exercise = context.next_exercise();
         context.say("\n");
         if (exercise != nullptr) announce(context, *exercise);
@@ -265,7 +267,7 @@ struct Watch {
       }
       context.say(
           fmt::format("\nWatching {}. Save to check again; Ctrl-C ends.\n", shown_path(folder)));
-      wait_for_save(folder, checked);
+      wait_for_save(folder, *exercise, checked);
       context.say(context.style().colour ? "\x1b[H\x1b[2J" : "\n");
     }
     context.say("Every exercise is done.\n");

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "execute/build/inputs.hpp"
 #include "execute/run/devices.hpp"
 #include "render/json.hpp"
 
@@ -77,9 +78,12 @@ void Context::fill(const Workspace& workspace) {
   OrderedJson commands = OrderedJson::array();
   for (const Exercise& each : course().exercises()) {
     const fs::path folder = workspace.folder_of(each);
-    commands.push_back({{"directory", folder},
-                        {"file", folder / host_file},
-                        {"arguments", builder().host_command(host_file)}});
+    const Submission skeleton = each.project ? read_submission(each.folder, each) : Submission{};
+    for (const std::string& source : host_files(skeleton, ".cpp")) {
+      commands.push_back({{"directory", folder},
+                          {"file", folder / source},
+                          {"arguments", builder().host_command(source)}});
+    }
   }
   workspace.offer("compile_commands.json", json_text(commands));
 }

@@ -15,7 +15,7 @@ std::string try_compiler(Context& context, const std::string& /*device*/) {
   const Exercise& exercise = context.course().exercises().front();
   try {
     (void)context.builder().checker(exercise);
-    (void)context.builder().runner(exercise, read_submission(exercise.folder));
+    (void)context.builder().runner(exercise, read_submission(exercise.folder, exercise));
   } catch (const CompileFailure& failure) {
     throw Error("it cannot build a skeleton: {}", excerpt(failure.tool.output, 5));
   }

@@ -143,7 +143,11 @@ struct Solution {
                  fmt::format("You have not passed {} yet. Show its solution?", exercise.id))) {
       return passed;
     }
-    for (const char* const name : {"README.md", host_file, kernel_file}) {
+    std::vector<std::string> names{"README.md"};
+    for (const auto& [name, text] : answer.files) {
+      if (exercise.project || is_project_file(name)) names.push_back(name);
+    }
+    for (const std::string& name : names) {
       const fs::path file = answer.folder / name;
       context.say(context.style().paint(Tone::bold, shown_path(file)) + "\n\n" + read_source(file) +
                   '\n');

@@ -187,3 +187,28 @@ TEST_CASE_METHOD(Tiny, "steps must rise, and stay below the exercise's points") 
   CHECK_THROWS_WITH(with_steps(2, 2), ContainsSubstring("more than the last step's"));
   CHECK_THROWS_WITH(with_steps(1, 4), ContainsSubstring("less than the exercise's"));
 }
+
+TEST_CASE_METHOD(Tiny, "only a project takes further sources along") {
+  for (const char* name : {"more.cpp", "more.cl", "check.cpp", prediction_file, report_file})
+    write_file(folder / name, "first\n");
+  CHECK(read_submission(folder, course().find("one")).files.size() == 2);
+
+  const std::string project = std::string(definition) + "[project]\nslow_microseconds = 9\n";
+  write_file(folder / "exercise.toml", project + "fast_microseconds = 9\n");
+  CHECK_THROWS_WITH(course(), ContainsSubstring("less than `slow_microseconds`"));
+  write_file(folder / "exercise.toml", project + "fast_microseconds = 3\n");
+  workspace.add_missing(course());
+  CHECK(fs::exists(own / report_file));
+  CHECK(!fs::exists(own / "check.cpp"));
+  CHECK(read_submission(own, course().find("one")).files.size() == 5);
+
+  // A newer skeleton's file is not mixed into code that has been begun.
+  write_file(own / "more.cl", "mine\n");
+  write_file(folder / "more.cpp", "second\n");
+  CHECK(workspace.update(course()).held == std::vector<std::string>{"one/more.cpp"});
+  CHECK(workspace.reset(course().find("one")));
+  CHECK(read_file(own / "more.cl") + read_file(own / "more.cpp") == "first\nsecond\n");
+
+  write_file(own / "-o.cpp", "");
+  CHECK_THROWS_WITH(read_submission(own, course().find("one")), ContainsSubstring("Rename it"));
+}

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "course/references.hpp"
+#include "course/submission.hpp"
 
 namespace cltutor {
 namespace {
@@ -95,6 +96,10 @@ class Collector {
     for (const fs::path& file : files_below(exercise.folder))
       seen_[file.lexically_relative(root)] = file;
     for (const char* const name : exercise_files) add(root, exercise.folder / name);
+    if (!exercise.project) return;
+    add(root, exercise.folder / report_file);
+    for (const auto& [name, text] : read_submission(exercise.folder, exercise).files)
+      add(root, exercise.folder / name);
   }
 
   [[nodiscard]] Edition edition() const {
@@ -137,10 +142,10 @@ class Collector {
     fs::path& known = files_[file.lexically_relative(root)];
     if (std::exchange(known, file) == file) return;
 
-    const bool is_code =
+    const bool is_source =
         lower_case(file.extension().string()) != ".md" && file.filename() != "CMakeLists.txt";
     for (const fs::path& named : named_by(file)) {
-      if (is_code) {
+      if (is_source) {
         add(root, named);
       } else if (!is_closed(root, named) && !is_held_back(named)) {
         // To name a folder is to name its text and its project.

@@ -229,6 +229,7 @@ Exercise read_exercise(const fs::path& folder) {
   exercise.has_samples = !fs::exists(folder / "check.cpp") && fs::exists(folder / samples_folder);
   exercise.steps = read_steps(table.tables("steps"), exercise.points);
   if (table.has("rate")) exercise.rate = read_rate(table.table("rate"), exercise.timing_case);
+  read_project(table, exercise);
   table.finish();
   return exercise;
 }

@@ -11,6 +11,7 @@
 
 #include "base/files.hpp"
 #include "base/messages/call.hpp"
+#include "course/project.hpp"
 
 namespace cltutor {
 
@@ -122,6 +123,7 @@ struct Exercise {
   std::vector<Shape> shapes{};
   std::optional<Rate> rate{};
   std::optional<Recorded> recorded{};
+  std::optional<Project> project{};
 
   Draw draw{};               ///< Of a template's variant, as the instructor has it.
   bool has_samples = false;  ///< As the student has it, in the place of a check.

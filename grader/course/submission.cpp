@@ -1,9 +1,12 @@
 #include "course/submission.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <fstream>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "course/exercise.hpp"
 
 namespace cltutor {
 namespace {
@@ -51,7 +54,22 @@ std::string read_source(const fs::path& file) {
   return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
-Submission read_submission(const fs::path& folder) {
+void require_plain_name(const std::string& name) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
+  if (std::ranges::all_of(name, is_plain) && !name.starts_with('-')) return;
+  throw Error(
+      "`{}` would be a part of the project, but the name of a source has only letters, digits, "
+      "`_`, `.` and inner `-`. Rename it, or move it out of the folder.",
+      name);
+}
+
+Submission read_submission(const fs::path& folder, const Exercise& exercise) {
+  return read_submission(folder, exercise.project ? Beside::project_files : Beside::headers);
+}
+
+Submission read_submission(const fs::path& folder, Beside beside) {
   if (!fs::is_directory(folder)) {
     throw Error("{} is not a folder. Name the folder that holds {} and {}.", folder.string(),
                 host_file, kernel_file);
@@ -64,7 +82,10 @@ Submission read_submission(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     const bool is_header = name.ends_with(".h") || name.ends_with(".hpp");
-    if (!is_header || name.starts_with('.') || !entry.is_regular_file()) continue;
+    const bool is_further = beside == Beside::project_files && is_project_file(name) &&
+                            !submission.files.contains(name);
+    if (!(is_header || is_further) || name.starts_with('.') || !entry.is_regular_file()) continue;
+    if (is_further) require_plain_name(name);
     if (submission.files.size() == max_source_files) {
       throw Error("{} has more than the limit of {} source files", folder.string(),
                   max_source_files);

@@ -8,7 +8,7 @@ namespace {
 
 void apply(const TomlTable& edit, Submission& submission) {
   const auto file = submission.files.find(edit.text("file"));
-  if (file == submission.files.end()) edit.refuse("file", "must be host.cpp or kernel.cl");
+  if (file == submission.files.end()) edit.refuse("file", "must be one of the solution's files");
   std::string& text = file->second;
   const std::string from = edit.text("from");
   const std::size_t at = text.find(from);
@@ -27,7 +27,7 @@ Submission read_solution(const Exercise& exercise) {
     throw Error("this edition of the course has no solution for `{0}`; try `cltutor hint {0}`",
                 exercise.id);
   }
-  return read_submission(exercise.solution_folder);
+  return read_submission(exercise.solution_folder, exercise);
 }
 
 Variant read_variant(const Exercise& exercise, const fs::path& folder) {
@@ -39,7 +39,15 @@ Variant read_variant(const Exercise& exercise, const fs::path& folder) {
                   .says = table.text("says", "")};
   if (table.has("finding")) variant.finding = table.choice<Code>("finding", code_names);
   if (table.has("note")) variant.note = table.choice<Code>("note", code_names);
+  if (table.has("points")) {
+    const std::vector<std::size_t> range = table.counts("points");
+    if (range.size() != 2 || range[0] > range[1]) table.refuse("points", "must be [fewest, most]");
+    variant.points = {static_cast<double>(range[0]), static_cast<double>(range[1])};
+  }
   variant.submission.folder = folder;
+  for (const fs::path& file : exercise.project ? files_below(folder) : std::vector<fs::path>{}) {
+    if (is_project_file(file.filename())) variant.submission.files[file.filename()];
+  }
   for (auto& [name, text] : variant.submission.files) {
     if (fs::exists(folder / name)) text = read_source(folder / name);
   }

@@ -17,6 +17,8 @@ struct Variant {
   std::optional<Code> note{};
   std::string at{};    ///< Text on the line that the finding or note must point to.
   std::string says{};  ///< Text that its message must hold.
+  /// The fewest and the most points that it may earn.
+  std::optional<std::pair<double, double>> points{};
 };
 
 Submission read_solution(const Exercise& exercise);

@@ -48,7 +48,7 @@ std::string moved_sheet(const Exercise& exercise, const Texts& handed, const fs:
   return moved + text.substr(done);
 }
 
-/// The sheet, the two sources, and the headers beside them that they include.
+/// The sheet, the two sources, and the headers beside them that they include. A project has more.
 Texts handed_texts(const Exercise& exercise, const fs::path& folder) {
   Texts texts;
   for (std::vector<fs::path> open{exercise.folder / host_file, exercise.folder / kernel_file};
@@ -61,9 +61,19 @@ Texts handed_texts(const Exercise& exercise, const fs::path& folder) {
       if (is_header && named.parent_path() == exercise.folder) open.push_back(named);
     }
   }
+  if (exercise.project) {
+    for (const auto& [name, text] : read_submission(exercise.folder, exercise).files)
+      texts[name] = read_file(exercise.folder / name);
+    if (fs::exists(exercise.folder / report_file))
+      texts[report_file] = read_file(exercise.folder / report_file);
+  }
   std::string sheet = moved_sheet(exercise, texts, folder);
   texts[sheet_file] = std::move(sheet);
   return texts;
+}
+
+bool is_code(const std::string& name) {
+  return !name.ends_with(".md") && name != prediction_file;
 }
 
 std::set<std::string_view> functions_in(const std::string& source) {
@@ -167,7 +177,11 @@ void Workspace::hand_out(const Exercise& exercise, ExerciseProgress& progress, F
     if (!is_there || digest_of(present.at(name)) != digest_of(text)) {
       const bool partner_is_edited = (name == host_file && edited.contains(kernel_file)) ||
                                      (name == kernel_file && edited.contains(host_file));
-      if (is_there && partner_is_edited && would_misfit(name, present, newest)) {
+      // The sources of a project fit each other in too many ways to be changed one by one.
+      const bool is_in_begun_project =
+          exercise.project && is_code(name) && std::ranges::any_of(edited, is_code);
+      if ((is_in_begun_project && is_there) ||
+          (is_there && partner_is_edited && would_misfit(name, present, newest))) {
         changes.held.push_back(shown);
         continue;
       }

@@ -20,6 +20,8 @@ Evidence run_simulated_stages(const Subject& subject, Evidence own,
   const Findings safety = judge_safety(subject.exercise, own).findings;
   if (!subject.wants(Stage::traffic) || given_up || !Standing::runs_to_its_end(safety)) return own;
   own.traffic = traffic_stage(subject);
+  if (subject.exercise.project && is_right_and_safe(safety))
+    own.replays = replay_stage(subject, *own.traffic);
   // `safety` has told of its own errors. What is left to tell early is a matter of technique.
   if (!subject.options.on_first_error || !subject.wants(Stage::safety) || has_error(safety))
     return own;
@@ -54,6 +56,7 @@ Evidence run_untimed_stages(Subject& subject) {
   }
   evidence.safety = std::move(simulated.safety);
   evidence.traffic = std::move(simulated.traffic);
+  evidence.replays = std::move(simulated.replays);
   return evidence;
 }
 
@@ -141,6 +144,9 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
   follow_up(subject, evidence);
   if (Standing(exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);
+  if (evidence.replays && options.stages.contains(Stage::timing) && evidence.device_lacks.empty() &&
+      Standing(exercise, evidence).is_right_and_safe())
+    evidence.measured_seconds = measure_project(subject);
   can_be_timed = subject.wants(Stage::timing) && evidence.device_lacks.empty() &&
                  Standing(exercise, evidence).is_right_and_safe();
 }
@@ -186,7 +192,7 @@ Report check_submission(const Builder& builder, const Exercise& exercise,
 }
 
 bool accepts_zeros(const Builder& builder, const Exercise& exercise, const CheckOptions& options) {
-  const Submission skeleton = read_submission(exercise.folder);
+  const Submission skeleton = read_submission(exercise.folder, exercise);
   Subject subject{builder, exercise, skeleton, options};
   subject.checker = builder.checker(exercise);
   return subject.open(subject.on_device())->accepts_zeros(subject.make_case(exercise.large_case));

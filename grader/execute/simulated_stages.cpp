@@ -128,6 +128,7 @@ Outcome traffic_stage(const Subject& subject) {
   constexpr std::size_t compute_units = 64;
   const Exercise& exercise = subject.exercise;
   subject.options.on_step("traffic: " + describe(exercise.traffic_case));
+  if (exercise.project) return record_plan(subject);
   return subject
       .open(subject.in_simulator(
           {.device_class = exercise.simulate_as, .compute_units = compute_units}))

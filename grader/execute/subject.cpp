@@ -11,7 +11,7 @@ namespace cltutor {
 Evidence Subject::setting() const {
   Evidence evidence{.seed = options.seed,
                     .device = options.device,
-                    .profile = options.profile,
+                    .profile = profile(),
                     .asked = options.stages,
                     .simulator_problem = builder.kit().simulator_problem(),
                     .device_lacks = device_lacks(),
@@ -51,7 +51,7 @@ RunnerOptions Subject::in_simulator(const Persona& persona) const {
   return {.command = {runner},
           .setup = {.simulator = builder.kit().kernel_compiler(),
                     .persona = persona,
-                    .profile = options.profile,
+                    .profile = profile(),
                     .features = exercise.required,
                     .build_program = exercise.builds_program},
           .limits = {.shared = {.first_bytes = &device_bytes, .gives_way = true}},

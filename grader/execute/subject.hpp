@@ -32,6 +32,10 @@ struct Subject {
     return exercise.has(stage) && options.stages.contains(stage);
   }
 
+  /// A project's cost is the same whichever profile is asked for.
+  [[nodiscard]] Profile profile() const {
+    return exercise.project ? project_profile() : options.profile;
+  }
   /// Of what the exercise requires. The simulator then takes the device's place.
   [[nodiscard]] std::string device_lacks() const;
   [[nodiscard]] RunnerOptions on_device() const;
@@ -59,6 +63,12 @@ DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::s
 /// One for each of the exercise's credits.
 std::vector<DeviceRuns> credit_stage(const Subject& subject, const Evidence& setting);
 Outcome traffic_stage(const Subject& subject);
+/// The run of `traffic` for a project.
+Outcome record_plan(const Subject& subject);
+/// Nothing unless the run is right and has a plan that can be carried out.
+std::optional<Replays> replay_stage(const Subject& subject, const Outcome& recorded);
+/// The median time of a call on the device; nothing if anything goes wrong.
+std::optional<double> measure_project(const Subject& subject);
 /// `session` is from `open_timed`, or null.
 TimingEvidence timing_stage(const Subject& subject, std::unique_ptr<Session> session);
 

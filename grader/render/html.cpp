@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "render/figures.hpp"
 #include "render/page.hpp"
+#include "render/score.hpp"
 #include "render/wording.hpp"
 #include "render/words.hpp"
 
@@ -40,7 +41,9 @@ class Article {
                        escaped(title_of(report_)),
                        report_.lesson.empty() ? "" : "Lesson " + escaped(report_.lesson) + ". ",
                        escaped(describe_setting(report_))) +
-           verdict() + findings() + stages() + titled("Beside the budgets, modelled", gauges()) +
+           verdict() + findings() + stages() +
+           titled("Cost on the modelled GPU", html_score(report_)) +
+           titled("Beside the budgets, modelled", gauges()) +
            titled("Where the result is wrong", cells()) +
            titled("Your result as a picture", picture()) +
            titled("Who touches which memory", requests()) + titled("Your code", listings()) +
@@ -74,6 +77,8 @@ class Article {
 
   [[nodiscard]] std::string next_step() const {
     if (report_.verdict == Verdict::pass) {
+      if (report_.score && report_.points < report_.max_points)
+        return "It is right and safe. A lower cost earns more; the table below shows its parts.";
       return report_.findings.empty() ? "Nothing is left to mend. Go on to the next exercise."
                                       : "The notes below cost no points. Read them, and go on.";
     }

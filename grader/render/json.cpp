@@ -28,6 +28,7 @@ constexpr std::span<const std::string_view> names_of() {
   if constexpr (std::is_same_v<Enum, Space>) return space_names;
   if constexpr (std::is_same_v<Enum, Access>) return access_names;
   if constexpr (std::is_same_v<Enum, Activity::Kind>) return activity_names;
+  if constexpr (std::is_same_v<Enum, CostPart::Kind>) return cost_part_names;
   if constexpr (std::is_same_v<Enum, Shape::Kind>) return shape_names;
   if constexpr (std::is_same_v<Enum, Shape::Clock>) return clock_names;
 }
@@ -311,6 +312,29 @@ void members(auto& io, TimingFigures& x) {
   io.maybe("rate", x.rate);
   io.maybe("recorded", x.recorded);
 }
+void members(auto& io, CostPart& x) {
+  io("kind", x.kind);
+  io.maybe("kernel", x.kernel);
+  io("count", x.count);
+  io("seconds", x.seconds);
+}
+void members(auto& io, CostFigures& x) {
+  io("launches", x.launches);
+  io("bus_bytes", x.bus_bytes);
+  io("global_bytes", x.global_bytes);
+  io("seconds", x.seconds);
+}
+void members(auto& io, ScoreReport& x) {
+  io("model_version", x.model_version);
+  io("slow_seconds", x.scale.slow_seconds);
+  io("fast_seconds", x.scale.fast_seconds);
+  io("scored_seconds", x.scored_seconds);
+  io("parts", x.cost.parts);
+  io("counted", x.cost.total);
+  io.maybe("predicted", x.predicted);
+  io.maybe("prediction_problem", x.prediction_problem);
+  io.maybe("measured_seconds", x.measured_seconds);
+}
 void members(auto& io, Report& x) {
   io.shown("format", report_format);
   io("exercise", x.exercise);
@@ -325,6 +349,7 @@ void members(auto& io, Report& x) {
   io.maybe("traffic", x.traffic);
   io.maybe("timing", x.timing);
   io.maybe("credits", x.credits);
+  io.maybe("score", x.score);
   io.maybe("sources", x.sources);
   io.maybe("picture", x.picture);
 }

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "course/submission.hpp"
+#include "render/score.hpp"
 #include "render/wording.hpp"
 #include "render/words.hpp"
 
@@ -169,7 +170,8 @@ std::string format_report(const Report& report, const View& view, bool all_figur
   if (all_figures && report.traffic) text += format_traffic(*report.traffic, style);
   text += format_gauges(report, style);
   if (report.timing) text += format_timing(report, style);
-  return text + format_steps(report, style) + format_verdict(report, view);
+  return text + format_steps(report, style) + format_score(report, style) +
+         format_verdict(report, view);
 }
 
 std::string format_as_gcc(const Report& report, const View& view, const fs::path& folder) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -116,6 +117,13 @@ void report(const Fault& fault);
 
 /// These bytes go to the host.
 void note_download(const Storage& storage, std::size_t offset, std::size_t bytes);
+
+// For the plan of a project: these bytes change, and no kernel does it.
+void plan_upload(const Storage& storage, std::size_t offset, std::span<const std::byte> data);
+void plan_copy(const Storage& target, std::size_t to, const Storage& source, std::size_t from,
+               std::size_t bytes);
+void plan_fill(const Storage& storage, std::size_t offset, std::size_t bytes,
+               std::span<const std::byte> pattern);
 
 /// Tells the grader that simulation cannot go on, and ends the process.
 [[noreturn]] void give_up(const std::string& reason);

@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "verdict/bus.hpp"
+#include "verdict/cost_model.hpp"
 
 namespace cltutor {
 namespace {
 
 constexpr std::size_t max_activities = 400;
-
-// The modelled bus, in round figures.
-constexpr double bus_bytes_per_second = 25e9;
-constexpr double bus_latency_seconds = 10e-6;
 
 }  // namespace
 

@@ -112,9 +112,11 @@ Finding judge_link_failure(const BuildEvidence& build, const Exercise& exercise)
   const std::string& log = build.failure->output;
   if (!contains(log, "`" + exercise.function_name() + "(")) {
     for (const std::string& line : lines_of(log)) {
-      const std::size_t at = line.find(std::string(host_file) + ':');
-      const int number = at == std::string::npos ? 0 : std::atoi(&line[at + 9]);
-      if (number > 0 && place.line == 1) place.line = number;
+      const std::size_t end = line.find(".cpp:");
+      const int number = end == std::string::npos ? 0 : std::atoi(&line[end + 5]);
+      if (number <= 0 || place.line != 1) continue;
+      const std::size_t start = line.find_last_of("/ ", end) + 1;
+      place = {line.substr(start, end + 4 - start), number};
     }
     const std::size_t start = log.find("undefined reference");
     return found(Code::compile_error,
@@ -143,6 +145,8 @@ Finding judge_link_failure(const BuildEvidence& build, const Exercise& exercise)
 
 /// Where a line of a kernel's log lies. `made` is the host code that built it.
 Place place_in(const BuildLog& log, const Place& logged, const Place& made) {
+  // Compilers name a file that the kernel includes by the folder in which they found it.
+  if (logged.file.starts_with("./")) return {logged.file.substr(2), logged.line, logged.column};
   const int line = logged.line - log.lines_before;
   if (!log.source_file.empty() && line >= 1) return {log.source_file, line, logged.column};
   return {.line = logged.line, .column = logged.column, .frames = made.frames};

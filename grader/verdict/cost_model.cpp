@@ -8,7 +8,6 @@ namespace cltutor {
 namespace {
 
 // The modelled GPU, in round figures.
-constexpr double units = 128;
 constexpr double cycles_per_second = 1.7e9;
 constexpr double warps_to_fill_a_unit = 16;
 
@@ -39,6 +38,10 @@ double global_cycles(const LaunchTraffic& traffic, const Profile& profile) {
 
 }  // namespace
 
+double memory_seconds(double bytes, const Profile& profile) {
+  return bytes * per_memory_byte / static_cast<double>(profile.units) / cycles_per_second;
+}
+
 double modelled_seconds(const LaunchTraffic& traffic, const Profile& profile) {
   double cycles = global_cycles(traffic, profile) + traffic.warp_instructions * per_instruction +
                   static_cast<double>(traffic.launch.groups()) * per_group;
@@ -56,7 +59,8 @@ double modelled_seconds(const LaunchTraffic& traffic, const Profile& profile) {
   }
 
   const double busy_units =
-      std::min({units, warps / warps_to_fill_a_unit, static_cast<double>(traffic.working_groups)});
+      std::min({static_cast<double>(profile.units), warps / warps_to_fill_a_unit,
+                static_cast<double>(traffic.working_groups)});
   // Atomics on one address take turns, however many units there are.
   const double shared_out = cycles / std::max(busy_units, 1 / warps_to_fill_a_unit);
   return launch_seconds + (shared_out + traffic.busiest_atomic) / cycles_per_second;

@@ -16,7 +16,8 @@ bool has_crashed(const StageResult& stage) {
 /// A rule that is broken on the large input of `traffic` is still a matter of `safety`.
 void move_broken_rules(Findings& traffic, Findings& safety) {
   const auto breaks_rule = [](const Finding& each) {
-    return !is_about_speed(each.code) && each.code != Code::not_on_device;
+    return !is_about_speed(each.code) && each.code != Code::not_on_device &&
+           each.code != Code::not_replayable;
   };
   // Its wrong answer adds nothing to a mistake that a small input has shown.
   if (has_error(safety))
@@ -64,6 +65,8 @@ void Standing::judge_simulated_stages() {
                      : stage == Stage::safety ? judge_safety(exercise_, evidence_)
                                               : judge_traffic(exercise_, evidence_, traffic_);
   }
+  if (is_wanted(Stage::traffic))
+    score_ = judge_project(exercise_, evidence_, stages_[Stage::traffic]);
   if (is_wanted(Stage::safety) && is_wanted(Stage::traffic))
     move_broken_rules(stages_[Stage::traffic].findings, stages_[Stage::safety].findings);
 }
@@ -145,6 +148,7 @@ bool Standing::only_device_objects() const {
 }
 
 bool Standing::may_earn_credit() const {
+  if (exercise_.project) return false;
   // A student's samples have too few inputs to tell.
   if (exercise_.credits.empty() || exercise_.has_samples || !has_error(findings())) return false;
   const auto is_pardonable = [](const Finding& each) {
@@ -190,6 +194,14 @@ Findings Standing::findings() const {
   // Data that goes up against the rules is not seen to go up.
   if (is_wrong || any_error({Code::host_pointer_unsynced, Code::map_misuse, Code::missing_wait})) {
     drop([](const Finding& each) { return each.code == Code::not_on_device; });
+  }
+  // The cost of a project, and whether it has one, matter only once all else is mended.
+  if (std::ranges::any_of(findings, [](const Finding& each) {
+        return each.is_error() && !is_about_speed(each.code) && each.code != Code::not_replayable;
+      })) {
+    drop([](const Finding& each) {
+      return each.code == Code::not_replayable || each.code == Code::too_slow;
+    });
   }
   // A wrong program is not told how to be faster, unless speed is what the exercise is about.
   if (is_wrong)
@@ -247,6 +259,8 @@ Report Standing::report() const {
                                               : Verdict::pass;
   if (may_earn_credit()) report.credits = judge_credits(exercise_, evidence_);
   report.points = std::max(points_for(report, exercise_), credited_points(exercise_, report));
+  if (cltutor::is_right_and_safe(report.findings)) report.score = score_;
+  if (exercise_.project) report.points = points_of_project(report);
   return report;
 }
 

@@ -46,6 +46,7 @@ class Standing {
   std::map<Stage, StageResult> stages_;
   std::optional<TrafficReport> traffic_;
   std::optional<TimingFigures> timing_;
+  std::optional<ScoreReport> score_;
   bool was_miscompiled_ = false;
 };
 

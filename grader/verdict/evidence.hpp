@@ -66,6 +66,12 @@ struct TimingEvidence {
   bool skeleton_failed = false;
 };
 
+/// A project's plan, carried out by a process of ours.
+struct Replays {
+  Outcome known{};   ///< On the input that it was recorded with, which every check uses.
+  Outcome seeded{};  ///< On one from the seed. It has run if the other is right.
+};
+
 /// File name to text.
 using Sources = std::map<std::string, std::string>;
 /// For an address in the executable, the user's own lines, from the innermost inlined one on.
@@ -85,6 +91,8 @@ struct Evidence {
   BuildEvidence build{};
   std::vector<SimulatedCase> safety{};
   std::optional<Outcome> traffic{};
+  std::optional<Replays> replays{};
+  std::optional<double> measured_seconds{};  ///< Of a project's function on the device.
   DeviceRuns results{};
   std::optional<DeviceRuns> unoptimised{};  ///< `results` again, without the driver's optimiser.
   std::optional<std::string> sanitizer_output{};  ///< Of a crash that was run again.

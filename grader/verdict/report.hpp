@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "verdict/activities.hpp"
+#include "verdict/score.hpp"
 #include "verdict/technique.hpp"
 
 namespace cltutor {
@@ -73,6 +74,7 @@ struct Report {
   std::optional<TrafficReport> traffic{};
   std::optional<TimingFigures> timing{};
   std::vector<StepReport> credits{};  ///< Only where they were looked at.
+  std::optional<ScoreReport> score{};  ///< Of a project that is right and safe.
   Sources sources{};
   std::string picture{};  ///< Of the result, as a PNG in base64, if the exercise draws one.
 

@@ -38,6 +38,11 @@ StageResult judge_results(const Exercise& exercise, const Evidence& evidence,
 StageResult judge_traffic(const Exercise& exercise, const Evidence& evidence,
                           std::optional<TrafficReport>& report);
 
+/// Adds what the replays of a project show to `traffic`. With no score, that does not pass.
+std::optional<ScoreReport> judge_project(const Exercise& exercise, const Evidence& evidence,
+                                         StageResult& traffic);
+double points_of_project(const Report& report);
+
 /// The evidence must have `timing`.
 StageResult judge_timing(const Exercise& exercise, const Evidence& evidence,
                          std::optional<TimingFigures>& report);

@@ -94,6 +94,7 @@ std::vector<KernelTotals> add_up_traffic(const Trace& trace, const Profile& prof
 Profile profile_named(const std::string& name) {
   if (name == "lanes32") return {};
   if (name == "lanes64") return {.name = name, .lanes = 64, .sector_bytes = 64, .banks = 32};
+  if (name == project_profile().name) return project_profile();
   throw Error("there is no profile `{}`; choose lanes32 or lanes64", name);
 }
 

@@ -58,6 +58,39 @@ void read_trace(const std::string& text) {
   insist(report_from(OrderedJson::parse(json_text(report_json(report)))).verdict == report.verdict);
 }
 
+/// A plan without a flaw keeps the replayer within the memory that it indexes unchecked.
+void read_plan(const std::string& text) {
+  const std::optional<Message> message = decode(text);
+  const Plan* const plan = message ? std::get_if<Plan>(&*message) : nullptr;
+  if (plan == nullptr) return;
+  constexpr std::size_t bytes = 64;
+  const std::vector<Argument> arguments{
+      {.name = "x", .type = "float", .bytes = bytes},
+      {.name = "y", .type = "float", .role = Argument::Role::out, .bytes = bytes}};
+  const Outcome run{
+      .arguments = arguments, .trace = {*plan}, .returned = Returned{}, .judged = {.passed = true}};
+  const Exercise project{.id = "fuzz",
+                         .stages = {Stage::build, Stage::traffic},
+                         .on_device = false,
+                         .project = Project{2, 1}};
+  const Report report = decide(project, {.traffic = run});
+  show(report);
+  insist(report.points == 0);
+  if (flaw_of(*plan, arguments)) return;
+
+  using enum PlanStep::Kind;
+  std::size_t tape = 2 * bytes;
+  for (const PlanStep& step : plan->steps) {
+    insist(step.bytes <= max_plan_bytes);
+    if ((step.kind == upload || step.kind == deliver) && step.pattern.empty())
+      insist(step.from < tape && step.from + step.bytes <= tape);
+    if (step.kind == deliver)
+      insist(step.target == 1 && step.to < bytes && step.to + step.bytes <= bytes);
+    if (step.kind == download) tape += step.bytes;
+    if (step.kind == launch) insist(step.launch && step.launch->program < plan->programs.size());
+  }
+}
+
 void read_report(const std::string& text) {
   for (const Report& report : reports_in(text)) show(report);
 }
@@ -116,6 +149,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   const std::string text(bytes + 1, bytes + size);
   if (bytes[0] == 't') read_trace(text);
   if (bytes[0] == 'a') read_answer(text);
+  if (bytes[0] == 'p') read_plan(text);
   try {
     if (bytes[0] == 'n') read_name(text);
     if (bytes[0] == 'r') read_report(text);

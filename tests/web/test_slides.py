@@ -21,7 +21,8 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "slides"))
 import charts  # noqa: E402
 
-LESSONS = sorted(path.name for path in (ROOT / "lessons").glob("[0-9][0-9]-*"))
+LESSONS = sorted(path.name for path in (ROOT / "lessons").glob("[0-9][0-9]-*")
+                 if not path.name.endswith("-projects"))  # They have no lecture.
 FEWEST_WORDS_OF_NOTES = 20
 
 # Shows each slide in turn, and describes it. The window must be 1280 x 720.

@@ -37,6 +37,7 @@ struct Profile {
   std::size_t lanes = 32;
   std::size_t sector_bytes = 32;
   std::size_t banks = 32;
+  std::size_t units = 128;  ///< Compute units. They change modelled times, and no count.
 };
 
 /// The device that the simulator presents itself as. The limits are those of a modest GPU.
@@ -70,7 +71,8 @@ struct Rules {
   Mode mode = Mode::plain;
   /// Forgives one suspected mistake. If the answer then changes, that mistake was the cause.
   std::optional<Code> forgiven{};
-  OutputElement watched{};  ///< The trace is to name the store that made it.
+  OutputElement watched{};    ///< The trace is to name the store that made it.
+  bool records_plan = false;  ///< The trace is to end with the call's `Plan`.
 
   [[nodiscard]] bool watches() const { return !watched.argument.empty(); }
 };

@@ -45,6 +45,8 @@ enum class Code {
   idle_launch,
   leak,
   timing_shape,
+  not_replayable,
+  too_slow,
 };
 
 /// `order` is a broken rule about when commands run, and `outcome` is how a run ended.
@@ -86,6 +88,8 @@ inline constexpr auto code_table = [] {
       {Code::limit, "limit", outcome, 170, all},
       {Code::not_on_device, "not-on-device", rule, 180, all},
       {Code::wrong_result, "wrong-result", outcome, 190, all},
+      {Code::not_replayable, "not-replayable", rule, 195, all},
+      {Code::too_slow, "too-slow", speed, 198, technique},
       {Code::low_parallelism, "low-parallelism", speed, 200, technique},
       {Code::not_portable, "not-portable", rule, 210, all},
       {Code::uncoalesced, "uncoalesced", speed, 220, technique},

@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 auto fields(Profile& x) {
-  return std::tie(x.name, x.lanes, x.sector_bytes, x.banks);
+  return std::tie(x.name, x.lanes, x.sector_bytes, x.banks, x.units);
 }
 auto fields(Persona& x) {
   return std::tie(x.device_class, x.compute_units, x.max_group_size, x.local_bytes,
@@ -26,7 +26,7 @@ auto fields(LaunchChoice& x) {
   return std::tie(x.kernel, x.first, x.last);
 }
 auto fields(Rules& x) {
-  return std::tie(x.mode, x.forgiven, x.watched);
+  return std::tie(x.mode, x.forgiven, x.watched, x.records_plan);
 }
 auto fields(StandIn& x) {
   return std::tie(x.name, x.kind, x.platform, x.compute_units, x.global_bytes, x.max_group_size,
@@ -147,6 +147,21 @@ auto fields(Simulated& x) {
 auto fields(SimulatorGaveUp& x) {
   return std::tie(x.reason);
 }
+auto fields(PlanProgram& x) {
+  return std::tie(x.source, x.options);
+}
+auto fields(PlanArgument& x) {
+  return std::tie(x.buffer, x.offset, x.bytes, x.value);
+}
+auto fields(PlanLaunch& x) {
+  return std::tie(x.program, x.kernel, x.dimensions, x.offset, x.global, x.local, x.arguments);
+}
+auto fields(PlanStep& x) {
+  return std::tie(x.kind, x.target, x.to, x.source, x.from, x.bytes, x.pattern, x.launch);
+}
+auto fields(Plan& x) {
+  return std::tie(x.buffers, x.programs, x.steps, x.first_constant);
+}
 template <typename T>
 std::enable_if_t<std::is_empty_v<T>, std::tuple<>> fields(T& /*unused*/) {
   return {};
@@ -171,6 +186,9 @@ constexpr auto last_of(Space /*unused*/) {
 }
 constexpr auto last_of(Access /*unused*/) {
   return Access::atomic;
+}
+constexpr auto last_of(PlanStep::Kind /*unused*/) {
+  return PlanStep::Kind::launch;
 }
 
 template <typename T>

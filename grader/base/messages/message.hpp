@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/messages/call.hpp"
+#include "base/messages/plan.hpp"
 #include "base/messages/trace.hpp"
 
 namespace cltutor {
@@ -16,7 +17,7 @@ namespace cltutor {
 using Message = std::variant<Died, Setup, Case, Call, Returned, Judged, Ready, Device, Fault,
                              ApiFailure, Started, BufferMade, Transfer, Launch, ProgramBuilt,
                              Waited, AskedDeviceKind, LaunchTraffic, Simulated, SimulatorGaveUp,
-                             CommandQueued, CommandRan, WantsTrace, AskedTimes>;
+                             CommandQueued, CommandRan, WantsTrace, AskedTimes, Plan>;
 
 using Trace = std::vector<Message>;
 

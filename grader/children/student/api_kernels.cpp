@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "children/student/kernels.hpp"
 #include "children/student/stand_ins.hpp"
@@ -12,8 +13,8 @@ using namespace cltutor::tracer;
 
 namespace {
 
-/// The line of `void NAME(`. Where a macro makes the name, the first one.
-Place find_definition(const Source& source, const std::string& name) {
+/// The line of `void NAME(`.
+std::optional<Place> definition_in(const Source& source, const std::string& name) {
   const std::string_view text = source.text;
   for (std::size_t at = text.find(name); at != std::string_view::npos;
        at = text.find(name, at + 1)) {
@@ -23,7 +24,33 @@ Place find_definition(const Source& source, const std::string& name) {
     return source.place_at(1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n')),
                            static_cast<int>(at - text.rfind('\n', at)));
   }
-  return text.empty() ? source.made : source.place_at(source.lines_before + 1);
+  return std::nullopt;
+}
+
+/// The files beside the kernel file that it may include.
+const std::vector<Source>& further_sources() {
+  static const auto* const all = [] {
+    auto* const sources = new std::vector<Source>;
+    for (const fs::path& file : files_below(fs::path(child_setup().kernel_file).parent_path())) {
+      if (file.extension() == ".cl" || file.extension() == ".h")
+        sources->push_back({.text = read_file(file), .file = file.filename()});
+    }
+    return sources;
+  }();
+  return *all;
+}
+
+/// Where a macro makes the name, the first line.
+Place find_definition(const Source& source, const std::string& name) {
+  if (source.text.empty()) return source.made;
+  if (const auto place = definition_in(source, name)) return *place;
+  if (!source.file.empty()) {
+    for (const Source& other : further_sources()) {
+      if (!contains(source.text, '"' + other.file + '"')) continue;
+      if (const auto place = definition_in(other, name)) return *place;
+    }
+  }
+  return source.place_at(source.lines_before + 1);
 }
 
 void add_kernel(cl_kernel handle, cl_program program) {
@@ -37,7 +64,8 @@ void add_kernel(cl_kernel handle, cl_program program) {
                        .place = find_definition(*source, name),
                        .source = source,
                        .buffers = std::vector<std::shared_ptr<const Memory>>(count),
-                       .is_set = std::vector<bool>(count)};
+                       .is_set = std::vector<bool>(count),
+                       .values = std::vector<PlanArgument>(count)};
 }
 
 template <typename T>
@@ -170,6 +198,10 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
                        : fact("call.which_argument", describe(handle, index)));
   }
   kernel.is_set[index] = true;
+  if (bridge().rules.records_plan) {
+    const auto* const first = static_cast<const std::uint8_t*>(value);
+    kernel.values[index] = {.bytes = size, .value = {first, first + (first == nullptr ? 0 : size)}};
+  }
   kernel.buffers[index] = memory_of(value_as<cl_mem>(size, value).value_or(nullptr));
   return CL_SUCCESS;
 }

@@ -7,6 +7,7 @@
 #include "children/student/commands.hpp"
 #include "children/student/kernels.hpp"
 #include "children/student/launch_rules.hpp"
+#include "children/student/recorder.hpp"
 #include "children/student/specialisation.hpp"
 #include "children/student/stand_ins.hpp"
 
@@ -157,6 +158,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
   std::vector<std::string> parameters;
   for (cl_uint i = 0; simulating() && i < kernel.buffers.size(); ++i)
     parameters.push_back(parameter_of(handle, i));
+  std::function<void()> before = [running] { bridge().launch = running.get(); };
+  if (bridge().rules.records_plan) {
+    std::array<std::size_t, 3> first{};
+    if (offset != nullptr) std::copy_n(offset, dimensions, first.begin());
+    before = [before, running, kernel, first] {
+      before();
+      plan_launch(kernel, running->launch, first);
+    };
+  }
   const auto issue = [&](const Timing& t) {
     if (state().mode == Mode::spoil) {
       return DRIVER(clEnqueueMarkerWithWaitList)(queue, t.wait_count, t.wait_list, t.event);
@@ -174,7 +184,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
                      [&] {
                        return Detail{refusal().value_or(ApiFailure{}).details, true};
                      },
-                 .before = [running] { bridge().launch = running.get(); },
+                 .before = std::move(before),
                  .objects = running->arguments,
                  .kernel = kernel.name,
                  .parameters = std::move(parameters),

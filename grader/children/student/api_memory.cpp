@@ -5,6 +5,7 @@
 #include "children/student/altered_input.hpp"
 #include "children/student/audit.hpp"
 #include "children/student/host_memory.hpp"
+#include "children/student/recorder.hpp"
 #include "children/student/state.hpp"
 #include "children/student/svm.hpp"
 
@@ -95,6 +96,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
   if (host != nullptr) {
     label(*storage, content);
     audit_upload(content);
+    plan_command(storage->made);
+    plan_upload(*storage, 0, content);
   } else if (!simulating() && state().mode != Mode::timed) {
     fill_with_poison(handle, bytes);
   }
@@ -153,6 +156,7 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
   if (handle == nullptr) return outcome(__func__, handle, error, error_out);
 
   Storage& storage = *memory_of(handle)->storage;
+  refuse_plan({"plan.image", {}, storage.made});
   const std::size_t bytes = memory_of(handle)->bytes;
   if (description->buffer != nullptr && simulating())
     return outcome(__func__, handle, error, error_out);

@@ -6,6 +6,7 @@
 #include "children/student/audit.hpp"
 #include "children/student/downloads.hpp"
 #include "children/student/mappings.hpp"
+#include "children/student/recorder.hpp"
 #include "children/student/scheduler.hpp"
 #include "children/student/specialisation.hpp"
 #include "children/student/stand_ins.hpp"
@@ -33,6 +34,7 @@ void begin_call(const Rules& rules, std::vector<Region> regions) {
   bridge().rules = rules;
   bridge().steps = 0;
   begin_audit();
+  begin_plan();
   choose_specialisation(rules.mode);
 }
 
@@ -66,6 +68,7 @@ Returned end_call() {
     report_open_mappings();
     report_watched_store();
     report_leaks();
+    end_plan();
   } else {
     drain_device(returned);
   }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "children/student/recorder.hpp"
 #include "children/student/state.hpp"
 
 namespace cltutor::tracer {
@@ -48,6 +49,7 @@ std::optional<std::size_t> place_in(std::span<const std::byte> output,
 
 void note_download(const Storage& storage, std::size_t offset, std::size_t bytes) {
   constexpr std::size_t most_kept = 64;
+  plan_download(storage, offset, bytes);
   if (first_bytes.empty()) {
     first_bytes.assign(reinterpret_cast<const char*>(&storage.data[offset]),
                        std::min(bytes, most_kept));

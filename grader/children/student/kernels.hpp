@@ -16,6 +16,7 @@ struct Kernel {
   std::shared_ptr<const Source> source;
   std::vector<std::shared_ptr<const Memory>> buffers;
   std::vector<bool> is_set;
+  std::vector<PlanArgument> values;  ///< Of those that are no buffers, while a plan is recorded.
 };
 
 std::map<cl_kernel, Kernel>& kernels();

@@ -121,6 +121,7 @@ void Mapping::copy_to_device(std::size_t begin, std::size_t end) {
     if (*at(i) != storage_->data[i]) storage_->writers[i] = {};
   }
   std::copy_n(at(begin), end - begin, &storage_->data[begin]);
+  plan_upload(*storage_, begin, {at(begin), end - begin});
   if (pages_.empty()) mark_synced(*storage_, begin, end - begin);
   if (storage_->origins.empty()) return;
   // The host has defined every word but those that still hold the poison that they came with.

@@ -7,6 +7,7 @@
 
 #include "children/student/host_memory.hpp"
 #include "children/student/mappings.hpp"
+#include "children/student/recorder.hpp"
 #include "children/student/timeline.hpp"
 
 namespace cltutor::tracer {
@@ -143,6 +144,7 @@ void Scheduler::run(Id id) {
   const Command& command = entry.command;
   pending_transfers_.erase(id);
   bridge().footprint = {};
+  plan_command(command.place);
   if (command.before) command.before();
   const bool has_run = DRIVER(clWaitForEvents)(1, &entry.event) == CL_SUCCESS;
   for (const auto& object : command.objects) {

@@ -69,14 +69,14 @@ std::string to_junit(const Gradebook& book, const Store& store) {
 void write_jplag_folders(const Gradebook& book, const Store& store, const Course& course,
                          const fs::path& folder) {
   // JPlag passes over the suffix .cl.
-  const auto copy = [](const fs::path& from, const fs::path& to) {
-    for (const auto& [name, text] : read_submission(from).files)
-      write_file(to / (name == kernel_file ? "kernel.cl.c" : name), text);
+  const auto copy = [](const fs::path& from, const fs::path& to, const Exercise& exercise) {
+    for (const auto& [name, text] : read_submission(from, exercise).files)
+      write_file(to / (name.ends_with(".cl") ? name + ".c" : name), text);
   };
   for (std::size_t i = 0; i < book.columns.size(); ++i) {
     if (book.columns[i].is_rubric) continue;
     const std::string& id = book.columns[i].exercise;
-    copy(course.find(id).folder, folder / id / "skeleton");
+    copy(course.find(id).folder, folder / id / "skeleton", course.find(id));
     write_file(folder / id / "skeleton/padding.cpp", jplag_padding());
     // A group's hand-in is written once, or its members would look like copies of each other.
     for (const Student& student : book.students) {
@@ -84,7 +84,8 @@ void write_jplag_folders(const Gradebook& book, const Store& store, const Course
       if (grade.state == Grade::State::missing || grade.state == Grade::State::unclear ||
           !fs::exists(store.sources(student.hand_in, id)))
         continue;
-      copy(store.sources(student.hand_in, id), folder / id / "submissions" / student.hand_in);
+      copy(store.sources(student.hand_in, id), folder / id / "submissions" / student.hand_in,
+           course.find(id));
     }
   }
 }

@@ -64,7 +64,8 @@ Grade Assignment::enter(const Receipt& receipt, const std::string& exercise) {
 
   std::string key = common_keys_.at(exercise);
   try {
-    for (const auto& [name, text] : read_submission(store_.sources(receipt.name, exercise)).files)
+    for (const auto& [name, text] :
+         read_submission(store_.sources(receipt.name, exercise), course_.find(exercise)).files)
       key += digest(name) + digest(text);
   } catch (const Error&) {
     return unclear("Its sources are no longer under graded/.");

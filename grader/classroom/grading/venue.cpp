@@ -199,8 +199,8 @@ void Venue::prove(const Exercise& exercise, WarmCompiler* compiler) const {
   require_room(fs::temp_directory_path());
   auto compiled = std::async(std::launch::async, [&] {
     const Sandbox own(policy_);
-    (void)builder_->runner(exercise, read_submission(exercise.folder), Builder::Flavour::plain,
-                           &own);
+    (void)builder_->runner(exercise, read_submission(exercise.folder, exercise),
+                           Builder::Flavour::plain, &own);
   });
   const Sandbox sandbox(policy_);
   ProbeSet probes = read_probes(kit.root / "kernels/probes.toml");

@@ -208,7 +208,8 @@ class Workers {
 
   std::unique_ptr<Attempt> start(const Job& job, WarmCompiler* compiler) {
     std::unique_ptr<Attempt> attempt(new Attempt{
-        job, read_submission(store_.sources(job.hand_in, job.exercise)), Sandbox(venue_.policy())});
+        job, read_submission(store_.sources(job.hand_in, job.exercise), exercise_of(job)),
+        Sandbox(venue_.policy())});
     const bool kernel_is_built = compiler != nullptr && exercise_of(job).builds_program &&
                                  compiler->build(attempt->submission, attempt->sandbox);
     attempt->options = {.device = venue_.device(),

@@ -324,3 +324,23 @@ TEST_CASE("nobody is ever matched with somebody else") {
   for (const char* const id : {"1230", "123-0", "12.3"}) CHECK_FALSE(numbered.answers_to(id));
   CHECK(folded("Weiß, ZOË") == folded("weiss zoe\u0308"));
 }
+
+TEST_CASE_METHOD(Class, "a project is all the sources beside its host.cpp") {
+  const std::string host = "void find_clusters(cltutor::Lab& lab) {}\n";
+  const Texts wanted{{"host.cpp", host}, {"kernel.cl", "1"},       {"histogram.cl", "2"},
+                     {"own.cpp", "3"},   {"prediction.toml", "4"}, {"shape.h", "5"}};
+  Texts files = wanted;
+  files["old/own.cpp"] = "6";
+  CHECK(place_one(files, {"k-means"}).submission.files == wanted);
+
+  files.erase("kernel.cl");
+  CHECK(place_one(files, {"k-means"}).state == Found::unclear);
+
+  const Intake twice = read({{"ana_4711_9001_host.cpp", host},
+                             {"ana_4711_9002_kernel.cl", "1"},
+                             {"ana_4711_9003_assign.cl", "old"},
+                             {"ana_4711_9004_assign-1.cl", "new"},
+                             {"ana_4711_9005_update-2.cl", "only"}});
+  CHECK(place(twice.hand_ins.at(0), {"k-means"}).at("k-means").submission.files ==
+        Texts{{"host.cpp", host}, {"kernel.cl", "1"}, {"assign.cl", "new"}, {"update.cl", "only"}});
+}

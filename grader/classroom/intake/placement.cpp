@@ -159,10 +159,11 @@ class Placer {
       : files_(files),
         assigned_(assigned),
         exercise_(exercise),
-        skeleton_(read_submission(exercise.folder)) {}
+        skeleton_(read_submission(exercise.folder, exercise)) {}
 
   Placement place() {
     try {
+      if (exercise_.project) return place_project();
       const std::optional<File> host = choose(host_candidates(), host_file);
       kernel = choose(kernel_candidates(host), kernel_file);
       require_nothing_unread(host);
@@ -191,6 +192,64 @@ class Placer {
 
  private:
   static Placement missing(std::string cause) { return {.cause = std::move(cause)}; }
+
+  /// A project is the folder that has its host.cpp. No other source can stand in for a file of it.
+  Placement place_project() {
+    const auto is_named = [](const char* name) {
+      return [name](const File& file) { return plain_file_name(file.name()) == name; };
+    };
+    const Files candidates = host_candidates();
+    const std::optional<File> host = choose(those(candidates, is_named(host_file)), host_file);
+    const Files beside =
+        those(files_, [&](const File& file) { return host && file.folder() == host->folder(); });
+    kernel = choose(those(beside, is_named(kernel_file)), kernel_file);
+    require_nothing_unread(host);
+    if (candidates.empty()) return missing(what_there_is());
+    if (!host || !kernel) {
+      throw Error("A project has {} and {} in one folder, but there is only {}.", host_file,
+                  kernel_file, listed(host ? beside : candidates));
+    }
+    // An untouched host.cpp may lie in several folders, each with other kernels.
+    for (const File& other : those(candidates, is_named(host_file))) {
+      if (other.folder() != host->folder() && !lies_in_build_folder(other) &&
+          other.entry->upload == host->entry->upload && other.text() == host->text())
+        throw Error("{} are alike, and each could be the project's.", listed({*host, other}));
+    }
+    result_.submission.files = {{host_file, host->text()}, {kernel_file, kernel->text()}};
+    add_headers_beside(*host);
+    add_project_files(beside);
+    result_.state = Placement::State::found;
+    return result_;
+  }
+
+  void add_project_files(Files beside) {
+    std::ranges::stable_sort(beside, {}, [](const File& file) { return file.entry->upload; });
+    std::map<std::string, File> chosen;
+    for (const File& file : beside) {
+      // A platform may call a second blur.cl blur-1.cl. Within one upload, that is a file's name.
+      const std::string plain = plain_file_name(file.name());
+      const auto namesake = std::ranges::find(beside, plain, &File::name);
+      const bool is_renamed = namesake == beside.end()
+                                  ? skeleton_.files.contains(plain)
+                                  : namesake->entry->upload < file.entry->upload;
+      const std::string name = is_renamed ? plain : file.name();
+      const bool is_chosen = plain == host_file || plain == kernel_file;
+      if (is_chosen || !is_project_file(name) || name.starts_with('.')) continue;
+      const auto earlier = chosen.find(name);
+      if (earlier != chosen.end() && earlier->second.entry->upload == file.entry->upload &&
+          earlier->second.text() != file.text())
+        throw Error("{} differ, and each could be the {}.", listed({earlier->second, file}), name);
+      chosen.insert_or_assign(name, file);
+    }
+    for (const auto& [name, file] : chosen) {
+      require_plain_name(name);
+      result_.submission.files[name] = file.text();
+      if (name != file.name())
+        result_.remarks.push_back(fmt::format("`{}` is graded as {}.", file.entry->shown(), name));
+    }
+    if (result_.submission.files.size() > max_source_files)
+      throw Error("There are more than {} source files.", max_source_files);
+  }
 
   [[nodiscard]] Files of_kind(FileKind kind, const std::string& exercise) const {
     return those(files_,

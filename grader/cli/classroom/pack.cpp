@@ -117,7 +117,7 @@ struct Submit {
                        : assigned_exercises({.exercises = named}, context.course())) {
       const fs::path folder = workspace.folder_of(exercise);
       if (named.empty() && !fs::exists(folder)) continue;
-      const Submission submission = read_submission(folder);
+      const Submission submission = read_submission(folder, exercise);
       const ExerciseProgress& own = progress[exercise.id];
       std::map<std::string, std::string> documents;
       for (const fs::path& path : things_in(folder, zip)) {

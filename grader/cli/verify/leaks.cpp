@@ -52,7 +52,7 @@ bool could_answer(const Exercise& one, const Exercise& other) {
 }
 
 Submission skeleton_for(const Exercise& own, const Exercise& other) {
-  Submission skeleton = read_submission(own.folder);
+  Submission skeleton = read_submission(own.folder, own);
   if (own.function_name() != other.function_name()) {
     skeleton.files.at(host_file).insert(
         0, fmt::format("#define {} {}\n", own.function_name(), other.function_name()));
@@ -66,16 +66,21 @@ std::vector<Claim> find_shipped_answers(const Kit& kit, const Course& course,
                                         std::span<const Exercise* const> exercises) {
   struct Answer {
     const Exercise* exercise;
-    const char* file;
+    std::string file;
     AnswerPrint print;
   };
   std::vector<Answer> answers;
   for (const Exercise& each : course.exercises()) {
-    for (const char* const file : {host_file, kernel_file}) {
+    std::set<std::string> sources{host_file, kernel_file};
+    for (const fs::path& file : each.project ? files_below(each.folder) : std::vector<fs::path>{}) {
+      if (is_project_file(file.filename()) && file.filename() != prediction_file)
+        sources.insert(file.filename());
+    }
+    for (const std::string& file : sources) {
       if (!fs::exists(each.solution_folder / file) || !fs::exists(each.folder / file)) continue;
       answers.push_back({&each, file,
                          AnswerPrint(read_source(each.solution_folder / file),
-                                     read_source(each.folder / file), file == kernel_file)});
+                                     read_source(each.folder / file), file.ends_with(".cl"))});
     }
   }
 

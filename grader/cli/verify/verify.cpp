@@ -77,6 +77,12 @@ Claim judge_variant(const Variant& variant, const Report& report) {
   if (const std::string miss = wanted ? mismatch(variant, *found) : ""; !miss.empty()) {
     return claim(simulator_ran(report) ? Result::broken : Result::untested, miss);
   }
+  if (variant.points && simulator_ran(report) &&
+      (report.points < variant.points->first || report.points > variant.points->second)) {
+    return claim(Result::broken,
+                 fmt::format("must earn {:g} to {:g} points, but earns {:g}", variant.points->first,
+                             variant.points->second, report.points));
+  }
   if (variant.finding) return claim(Result::holds, std::string(name_of(*variant.finding)));
 
   for (const StageReport& stage : report.stages) {
@@ -85,6 +91,7 @@ Claim judge_variant(const Variant& variant, const Report& report) {
                  fmt::format("passes, but {} is skipped: {}", name_in(stage_names, stage.stage),
                              stage.detail));
   }
+  if (report.score) return claim(Result::holds, fmt::format("earns {:g} points", report.points));
   return claim(Result::holds,
                wanted ? fmt::format("passes with a note, {}", name_of(*wanted)) : "passes");
 }
@@ -109,11 +116,16 @@ void Verifier::verify_files(const Exercise& exercise) const {
   if (subfolders(exercise.solution_folder / "also-right").empty()) {
     problems.emplace_back("it has no variant under also-right");
   }
-  const Submission skeleton = read_submission(exercise.folder);
+  const Submission skeleton = read_submission(exercise.folder, exercise);
   const Submission solution = read_solution(exercise);
-  for (const std::string file : {host_file, kernel_file}) {
-    const auto difference =
-        difference_outside_gaps(skeleton.files.at(file), solution.files.at(file));
+  for (const char* const name : {prediction_file, report_file}) {
+    if (exercise.project && !fs::exists(exercise.folder / name))
+      problems.push_back(fmt::format("the skeleton has no {}", name));
+  }
+  for (const auto& [file, text] : skeleton.files) {
+    if (!is_project_file(file) || file == prediction_file || !solution.files.contains(file))
+      continue;
+    const auto difference = difference_outside_gaps(text, solution.files.at(file));
     if (difference) problems.push_back(file + ": " + *difference);
   }
   listener_({exercise.id + " files", problems.empty() ? Result::holds : Result::broken,
@@ -123,7 +135,7 @@ void Verifier::verify_files(const Exercise& exercise) const {
 
 void Verifier::verify_skeleton(const Exercise& exercise) const {
   const Variant skeleton{.name = "skeleton",
-                         .submission = read_submission(exercise.folder),
+                         .submission = read_submission(exercise.folder, exercise),
                          .finding = exercise.skeleton_finding};
   const Report report = check(exercise, skeleton.submission);
   Claim claim = judge_variant(skeleton, report);
@@ -164,7 +176,9 @@ void Verifier::verify(const Exercise& exercise, std::size_t sample) const {
   const bool takes_zeros = accepts_zeros(builder_, exercise, options_);
   listener_({exercise.id + " zeros", takes_zeros ? Result::broken : Result::holds,
              takes_zeros ? "an output of zeros passes" : "an output of zeros fails"});
-  verify_variant(exercise, {.name = "solution", .submission = read_solution(exercise)});
+  Variant solution{.name = "solution", .submission = read_solution(exercise)};
+  if (exercise.project) solution.points = {exercise.points, exercise.points};
+  verify_variant(exercise, solution);
   verify_small_groups(exercise);
   std::vector<Variant> variants;
   for (const std::string kind : {"also-right", "mistakes"}) {

@@ -195,8 +195,9 @@ Builder::Program Builder::runner(const Exercise& exercise, const Submission& sub
   std::string key = "runner " + toolchain_ + join(flags, " ") + join(host_warning_flags, " ") +
                     driver_source(exercise);
   for (const auto& [name, text] : submission.files) {
-    if (name != kernel_file) key += digest(name) + digest(text);
+    if (!name.ends_with(".cl") && name != prediction_file) key += digest(name) + digest(text);
   }
+  const Words objects = host_files(submission, ".o");
   std::string warnings;
   const auto make = [&](const fs::path& folder) {
     submission.write_to(folder);
@@ -207,9 +208,10 @@ Builder::Program Builder::runner(const Exercise& exercise, const Submission& sub
                            {host_flags,
                             flags,
                             flags.empty() ? precompiled_header() : Words{},
-                            {"-include", "task.declaration", "-c", host_file, "-o", "host.o"},
+                            {"-include", "task.declaration", "-c"},
+                            host_files(submission, ".cpp"),
                             host_warning_flags,
-                            {"-fmax-errors=10", "-MMD", "-MF", "host.d"}},
+                            {"-fmax-errors=10", "-MMD"}},
                            sandbox);
     if (!failure.tool.succeeded()) {
       rule_out_compiler_mishap(failure.tool);
@@ -225,7 +227,9 @@ Builder::Program Builder::runner(const Exercise& exercise, const Submission& sub
       return compile(folder,
                      {flags,
                       linker,
-                      {driver(exercise), "host.o", "-o", "runner", "-Wl,-z,muldefs"},
+                      {driver(exercise)},
+                      objects,
+                      {"-o", "runner", "-Wl,-z,muldefs"},
                       {kit_.child_library(), kit_.opencl_library},
                       {"-Xlinker", "-rpath", "-Xlinker", kit_.parts}},
                      sandbox);

@@ -26,6 +26,8 @@ class Sandbox {
  public:
   explicit Sandbox(SandboxPolicy policy);
 
+  [[nodiscard]] const SandboxPolicy& policy() const { return policy_; }
+
   /// An empty folder. Fill it before a command gets it, and trust nothing in it afterwards.
   [[nodiscard]] fs::path new_folder() const;
 

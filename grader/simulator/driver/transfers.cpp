@@ -140,6 +140,9 @@ Action moving(const Side& to, const Side& from, const Triple& box) {
         tracer::bridge().footprint.buffers[source->id].read.add(start, start + bytes);
       target != nullptr ? note_written(*target, to.row(y, z), source, start, bytes)
                         : tracer::note_download(*source, start, bytes);
+      if (target == nullptr) return;
+      source != nullptr ? tracer::plan_copy(*target, to.row(y, z), *source, start, bytes)
+                        : tracer::plan_upload(*target, to.row(y, z), {from.host + start, bytes});
     });
   };
 }
@@ -153,6 +156,7 @@ Action filling(const Side& side, const Triple& box, std::vector<std::byte> patte
       for (std::size_t done = pattern.size(); done < bytes; done *= 2)
         std::memcpy(start + done, start, std::min(done, bytes - done));
       note_written(storage, side.row(y, z), nullptr, 0, bytes);
+      tracer::plan_fill(storage, side.row(y, z), bytes, pattern);
     });
   };
 }

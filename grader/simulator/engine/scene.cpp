@@ -13,7 +13,8 @@ namespace {
 Place place_in(const tracer::Source& source, const Launch& launch, const Site& site) {
   if (site.line == 0) return launch.kernel_place;
   // Any other name comes from an #include, or a #line.
-  if (site.file != source_name) return {site.file, site.line, site.column};
+  if (site.file != source_name)
+    return {site.file.substr(site.file.starts_with("./") ? 2 : 0), site.line, site.column};
   return source.place_at(site.line, site.column);
 }
 

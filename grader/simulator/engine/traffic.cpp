@@ -32,9 +32,9 @@ Traffic::Traffic(const Scene& scene, Profile profile)
 std::size_t Traffic::line_for(const Request& request) {
   const Array& array = *request.array;
   const Space space = space_of(request);
+  const Site& site = scene_.code.sites[request.site];
   const auto [entry, is_new] = lines_.try_emplace(
-      {scene_.code.sites[request.site].line, request.access, space, array.storage},
-      result.lines.size());
+      {site.file, site.line, request.access, space, array.storage}, result.lines.size());
   if (!is_new) return entry->second;
   result.lines.push_back({.place = scene_.with_text(scene_.place_of(request.site)),
                           .space = space,

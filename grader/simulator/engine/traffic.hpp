@@ -59,7 +59,7 @@ class Traffic {
   Profile profile_;
   std::vector<Visits> visits_;
   std::vector<std::unique_ptr<Pattern>> patterns_;  ///< Two for each step, since a copy also reads.
-  std::map<std::tuple<int, Access, Space, const Storage*>, std::size_t> lines_;
+  std::map<std::tuple<std::string, int, Access, Space, const Storage*>, std::size_t> lines_;
   std::vector<LaneAccess> lanes_;
 };
 
