@@ -44,7 +44,7 @@ struct Scored {
 
 // If this fails, scores have changed. Raise `cost_model_version`, and add its figure to the list.
 TEST_CASE("the cost model gives what its version has always given") {
-  const std::map<int, double> microseconds_by_version{{1, 0}};
+  const std::map<int, double> microseconds_by_version{{1, 148.20364}};
   const auto line = [](Space space, Access access) {
     return LineTraffic{.space = space,
                        .access = access,

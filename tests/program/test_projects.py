@@ -132,7 +132,7 @@ class Projects(User):
         self.write(below("mine/decay", launching(4)))
         self.write(below("class/bo/decay", launching(1)))
         self.cltutor("--course", "course", "--workspace", "mine", "submit", "--out", "class/al.zip")
-        self.cltutor("--course", "course", "grade", "class", "--out", "out")
+        self.cltutor("--course", "course", "grade", "class", "--exercises", "decay", "--out", "out")
         self.assertEqual({name: float(total) for name, total in self.totals().items()},
                          {"al": points[1], "bo": points[2]})
         self.assertNotIn("none", self.json("out/class.json")["sandboxes"])
@@ -224,7 +224,7 @@ class Projects(User):
     def test_findings_name_the_further_file_and_its_line(self):
         for name, old, new, code, line in [
                 ("steps.cl", "= value;", "= valeu;", "kernel-build-error", 4),
-                ("steps.cl", "0.9f", "0.8f", "wrong-result", 4),
+                ("steps.cl", ")] = value", ") + 1] = value", "out-of-bounds", 4),
                 ("steps.cpp", "(1, steps)", "(1, stesp)", "compile-error", 5),
                 ("steps.cpp", "kernel.setArg(1", "void no(); no(); //", "compile-error", 5)]:
             with self.subTest(new):

@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "classroom/platforms/platform.hpp"
+#include "course/project.hpp"
 
 namespace cltutor {
 namespace {
@@ -91,6 +92,7 @@ FileKind kind_of_file(const std::string& name) {
   if (ends_in({".cpp", ".cc", ".cxx"})) return FileKind::host;
   if (ends_in({".cl"})) return FileKind::kernel;
   if (ends_in({".h", ".hpp"})) return FileKind::header;
+  if (plain == prediction_file) return FileKind::prediction;
   return ends_in({".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2", ".7z", ".rar"})
              ? FileKind::archive
              : FileKind::other;

@@ -21,7 +21,7 @@ bool is_digits(std::string_view text);
 /// all "kernel.cl".
 std::string plain_file_name(const std::string& name);
 
-enum class FileKind { host, kernel, header, archive, other };
+enum class FileKind { host, kernel, header, prediction, archive, other };
 FileKind kind_of_file(const std::string& name);
 /// A report, or a figure or a table for one. kernel.cl.txt is a source.
 bool is_document_name(const std::string& name);

@@ -243,7 +243,12 @@ class Placer {
     }
     for (const auto& [name, file] : chosen) {
       require_plain_name(name);
-      result_.submission.files[name] = file.text();
+      try {
+        result_.submission.files.insert_or_assign(name, file.text());
+      } catch (const Error& error) {
+        if (name != prediction_file) throw;
+        result_.remarks.emplace_back(error.what());  // No points rest on it.
+      }
       if (name != file.name())
         result_.remarks.push_back(fmt::format("`{}` is graded as {}.", file.entry->shown(), name));
     }
