@@ -206,7 +206,9 @@ TEST_CASE_METHOD(Tiny, "only a project takes further sources along") {
   write_file(own / "more.cl", "mine\n");
   write_file(folder / "more.cpp", "second\n");
   CHECK(workspace.update(course()).held == std::vector<std::string>{"one/more.cpp"});
-  CHECK(workspace.reset(course().find("one")));
+  write_file(own / "added.cpp", "mine\n");
+  CHECK(read_file(workspace.reset(course().find("one")).value() / "added.cpp") == "mine\n");
+  CHECK(!fs::exists(own / "added.cpp"));
   CHECK(read_file(own / "more.cl") + read_file(own / "more.cpp") == "first\nsecond\n");
 
   write_file(own / "-o.cpp", "");

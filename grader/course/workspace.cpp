@@ -230,6 +230,7 @@ void Workspace::offer(const std::string& name, const std::string& text) const {
 
 std::optional<fs::path> Workspace::reset(const Exercise& exercise) const {
   std::optional<fs::path> backup;
+  std::vector<fs::path> added;
   change_together([&](Progress& progress, FileBatch& batch) {
     ExerciseProgress& fresh = progress[exercise.id] = {};
     for (const auto& [name, text] : handed_texts(exercise, folder_of(exercise))) {
@@ -243,7 +244,17 @@ std::optional<fs::path> Workspace::reset(const Exercise& exercise) const {
       }
       batch.emplace_back(file, text);
     }
+    if (!exercise.project || !fs::exists(folder_of(exercise))) return;
+    // A source that the student has added would be compiled with the skeleton.
+    for (const auto& entry : fs::directory_iterator(folder_of(exercise))) {
+      const std::string name = entry.path().filename();
+      if (!entry.is_regular_file() || !is_project_file(name) || fresh.handed_out.contains(name))
+        continue;
+      if (!backup) backup = unused_path(root_ / "backups" / exercise.id);
+      batch.emplace_back(*backup / name, read_file(added.emplace_back(entry.path())));
+    }
   });
+  for (const fs::path& file : added) fs::remove(file);
   return backup;
 }
 

@@ -73,7 +73,7 @@ struct Report {
   Findings findings{};
   std::optional<TrafficReport> traffic{};
   std::optional<TimingFigures> timing{};
-  std::vector<StepReport> credits{};  ///< Only where they were looked at.
+  std::vector<StepReport> credits{};   ///< Only where they were looked at.
   std::optional<ScoreReport> score{};  ///< Of a project that is right and safe.
   Sources sources{};
   std::string picture{};  ///< Of the result, as a PNG in base64, if the exercise draws one.
