@@ -100,7 +100,7 @@ struct QuizCommand {
     if (lists) return list(context);
     if (lesson.empty()) {
       const Exercise* const next = context.next_exercise();
-      if (next == nullptr)
+      if (next == nullptr || next->project)
         throw Error("every exercise is done; name a lesson, as in `cltutor quiz 4`");
       lesson = next->lesson;
     }
