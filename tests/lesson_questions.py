@@ -6,7 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-PAGES = sorted(Path(__file__).resolve().parent.parent.glob("lessons/[0-9]*/README.md"))
+LESSONS = Path(__file__).resolve().parent.parent / "lessons"
+PAGES = [page for page in sorted(LESSONS.glob("[0-9]*/README.md"))
+         if not page.parent.name.endswith("-projects")]  # They teach nothing new.
 SECTION = """<!-- quiz -->
 ## Predict
 
