@@ -12,8 +12,9 @@ from page import ROOT, SITE, Markdown, Page, Section, SiteError, document_page, 
 GUIDES = {
     "Look it up": ["labs", "findings", "glossary"],
     "For students": ["installing", "learning", "quiz", "projects", "report", "inspect"],
-    "For instructors": ["teaching", "marking", "syllabi", "slides", "sandbox", "hosted", "cluster"],
-    "For authors": ["authoring", "formats", "architecture", "site"],
+    "For instructors": ["teaching", "grading", "marking", "syllabi", "slides", "sandbox", "hosted",
+                        "cluster"],
+    "For authors": ["authoring", "exercises", "formats", "architecture", "site"],
     "How it works": ["about", "checking", "simulator", "memory-model", "timing", "speed"],
 }
 OTHER_GUIDES = "How it works"

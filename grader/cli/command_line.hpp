@@ -84,6 +84,7 @@ void add_author_commands(CommandLine& line);
 /// They live in a second program, cltutor-class.
 inline const std::map<std::string, std::string> class_commands{
     {"submit", "Pack your work into a zip, to hand in"},
+    {"assign", "Give each student of a class tasks of their own"},
     {"grade", "Grade a whole class"},
     {"appeal", "Print commands that replay a student's failures"},
     {"history", "Show each change of a grade, with its reason"},

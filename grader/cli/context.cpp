@@ -50,7 +50,11 @@ fs::path Context::course_root() const {
 
 const Course& Context::course() {
   if (course_) return *course_;
-  course_.emplace(course_root());
+  const fs::path root = course_root();
+  // An assignment may have only questions.
+  if (fs::exists(root / assignment_mark) && !Course::has_exercises(root))
+    return course_.emplace(root, std::vector<Exercise>{});
+  course_.emplace(root);
   std::ranges::for_each(course_->exercises(), require_known_budgets);
   return *course_;
 }

@@ -38,6 +38,8 @@ class Context {
   /// The one named by --course, a student's assignment that we are in, or the kit's.
   [[nodiscard]] fs::path course_root() const;
   const Course& course();
+  /// From now on, in the place of that one.
+  void use(Course course) { course_ = std::move(course); }
   const Builder& builder();
 
   /// The one named by --workspace or CLTUTOR_WORKSPACE, the one that we are in, or the course's.

@@ -128,6 +128,10 @@ struct Exercise {
   Draw draw{};               ///< Of a template's variant, as the instructor has it.
   bool has_samples = false;  ///< As the student has it, in the place of a check.
 
+  fs::path
+      question{};  ///< Of a task that is a question and no code. Only its id and points are set.
+
+  [[nodiscard]] bool is_question() const { return !question.empty(); }
   [[nodiscard]] bool is_variant() const { return has_samples || !draw.empty(); }
   /// Those of `results` that are not hidden. The large one is the last.
   [[nodiscard]] std::vector<Sizes> open_cases() const;

@@ -29,6 +29,11 @@ def main() -> int:
     Path("result.json").unlink(missing_ok=True)
     words = ["autograde", "classroom50", "--settings", str(HERE / "grading.toml")]
     words += ["--from", ".", "--out", "result.json"]
+    if (HERE / "assignment.zip").exists():
+        folder = tempfile.mkdtemp()
+        with zipfile.ZipFile(HERE / "assignment.zip") as tasks:
+            tasks.extractall(folder)
+        words += ["--assignment", folder, "--student", os.environ["USERNAME"]]
     return subprocess.run([*AS_ROOT, str(program), *words], check=False).returncode
 
 

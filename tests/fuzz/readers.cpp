@@ -9,9 +9,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/plain_tasks.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/platforms/platform.hpp"
+#include "course/gaps.hpp"
+#include "course/placeholders.hpp"
 #include "quiz/question.hpp"
 #include "render/html.hpp"
 #include "render/json.hpp"
@@ -142,6 +145,17 @@ void read_answer(const std::string& text) {
   insist(right <= 1);
 }
 
+/// Bars part the texts `a` and `b` from what is filled in.
+void read_placeholders(const std::string& text) {
+  const std::vector<std::string> parts = split(text + "||", '|');
+  const std::string filled =
+      fill_placeholders(parts[2], {{"a", parts[0]}, {"b", parts[1]}}, "file");
+  insist(filled.size() <= max_source_bytes);
+  if (const auto skeleton = with_empty_gaps(filled))
+    insist(!difference_outside_gaps(*skeleton, filled));
+  insist(without_outward_links(filled).size() <= filled.size());
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
@@ -152,6 +166,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (bytes[0] == 'p') read_plan(text);
   try {
     if (bytes[0] == 'n') read_name(text);
+    if (bytes[0] == 'f') read_placeholders(text);
     if (bytes[0] == 'r') read_report(text);
     if (bytes[0] == 's') read_sheet(text);
   } catch (const Error&) {  // A refusal with a cause is an answer. No other exception is.

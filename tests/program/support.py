@@ -109,6 +109,14 @@ class User(unittest.TestCase):
         self.assertEqual(process.returncode, status, output)
         return output
 
+    def assign(self, tasks, *options, out="lab", status=0):
+        """For Ana and Ben, unless there is a roster already."""
+        if not (self.home / "roster.csv").exists():
+            self.write({"roster.csv": "ID,Name,Email\nana,Ana Ruiz,ana@example.edu\n"
+                                      "ben,Ben Okafor,ben@example.edu\n"})
+        return self.cltutor("assign", tasks, "--roster", "roster.csv", "--out", out, *options,
+                            status=status)
+
     def rows(self, file="out/grades.csv"):
         with open(self.home / file, newline="") as stream:
             return {row["student"]: row for row in csv.DictReader(stream)}

@@ -7,6 +7,7 @@ many minutes, so otherwise this build is installed in its place.
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import unittest
@@ -46,6 +47,67 @@ class Hosted(User):
             "--bind", self.home / "autograder", "/autograder", "--bind", self.home / "opt", "/opt",
             "--chdir", "/autograder", "bash", "-c", script))
 
+    def build_image(self):
+        source = self.home / "autograder/source"
+        self.write({"autograder/run_autograder": (source / "run_autograder").read_text()})
+        (self.home / "opt").mkdir()
+        if not REALLY_BUILDS:
+            (source / "install.sh").write_text(f'cmake --install "{BUILD}" --prefix "$1"')
+        self.bwrap = subprocess.check_output(["which", "bwrap"], text=True).strip()
+        self.limits = self.small_container()
+        self.without_namespaces()
+        self.in_image("bash source/setup.sh")
+
+    @needs_root
+    def test_gradescope_checks_each_students_own_tasks(self):
+        self.assign("stencil,quiz-sectors")
+        self.cltutor("export", "gradescope", "--assignment", "lab")
+        with zipfile.ZipFile(self.home / "autograder.zip") as archive:
+            secret = (self.home / "lab/private/secret").read_bytes().strip()
+            for name in archive.namelist():
+                self.assertNotIn(secret, archive.read(name))
+                self.assertNotRegex(name, "private/answers|solutions/templates")
+            archive.extractall(self.home / "autograder/source")
+        self.build_image()
+        shutil.copytree(self.home / "lab/private/answers/ana", self.home / "autograder/submission")
+        scores = {}
+        for mail in ("ana@example.edu", "ben@example.edu", "eve@example.edu"):
+            self.write({"autograder/submission_metadata.json": json.dumps(
+                {"users": [{"email": mail, "name": "Sam"}]})})
+            self.in_image("bash run_autograder")
+            results = self.json("autograder/results/results.json")
+            scores[mail[:3]] = results["tests"][0]["score"], results["extra_data"]["final"]
+        self.assertEqual(scores["ana"], (10, True))
+        self.assertTrue(scores["ben"][0] <= 5 and scores["ben"][1])
+        self.assertFalse(scores["eve"][1])
+
+    def test_graders_that_students_can_read_have_nothing_hidden(self):
+        self.assign("stencil,quiz-sectors")
+        export = ("export", "classroom50", "--assignment", "lab", "--out", self.scratch / "bundle")
+        self.assertIn("cannot have the key", self.cltutor(*export, status=2))
+        self.assertIn("left out", self.cltutor(*export, "--exercises", "stencil"))
+        with zipfile.ZipFile(self.scratch / "bundle/assignment.zip") as archive:
+            self.assertFalse([name for name in archive.namelist() if "hidden" in name])
+            self.assertNotIn(b"example.edu", archive.read("private/assignment.json"))
+
+        shutil.move(self.home / "lab", self.scratch)
+        shutil.copytree(self.scratch / "lab/students/ben", self.home, dirs_exist_ok=True)
+        shutil.copytree(self.scratch / "lab/private/answers/ben", self.home / "workspace")
+        self.environment.update(CLTUTOR_PREFIX=str(BUILD), USERNAME="ben")
+        self.commit()
+        if os.geteuid() == 0:
+            self.cltutor(program=(sys.executable, self.scratch / "bundle/autograder.py"))
+            self.assertEqual(self.json("result.json")["score"], 10)
+
+        self.cltutor("export", "github", "--assignment", self.scratch / "lab", "--kit", "a/b@v1")
+        self.assertIn("--course work", (self.home / ".github/workflows/cltutor.yml").read_text())
+        self.cltutor("autograde", "github", "--course", ".", "--settings", ".github/cltutor.toml",
+                     "--from", ".", "--out", "junit.xml")
+
+    def commit(self):
+        self.cltutor(program=("sh", "-c", "git init -q && git -c user.name=a -c user.email=a "
+                                          "commit -qm a --allow-empty"))
+
     @needs_root
     def test_gradescope(self):
         self.write({"grading.toml": """
@@ -64,15 +126,7 @@ class Hosted(User):
             for name in ("grading.toml", "setup.sh", "run_autograder"):
                 self.assertNotIn(b"8046113", archive.read(name))
             archive.extractall(self.home / "autograder/source")
-        source = self.home / "autograder/source"
-        self.write({"autograder/run_autograder": (source / "run_autograder").read_text()})
-        (self.home / "opt").mkdir()
-        if not REALLY_BUILDS:
-            (source / "install.sh").write_text(f'cmake --install "{BUILD}" --prefix "$1"')
-        self.bwrap = subprocess.check_output(["which", "bwrap"], text=True).strip()
-        self.limits = self.small_container()
-        self.without_namespaces()
-        self.in_image("bash source/setup.sh")
+        self.build_image()
 
         self.write(below("autograder/submission/my lab", RIGHT))
         self.write({"autograder/submission_metadata.json": json.dumps({
@@ -117,8 +171,7 @@ class Hosted(User):
         self.environment.update(
             CLTUTOR_PREFIX=str(BUILD), CLASSROOM="gpu101", ASSIGNMENT="lab1", COMMIT_URL="c",
             SUBMISSION_TAG="submit/1", GIT_COMMITTER_DATE="2026-10-01T14:00:00+02:00")
-        self.cltutor(program=("sh", "-c", "git init -q && git -c user.name=a -c user.email=a "
-                                          "commit -qm a --allow-empty"))
+        self.commit()
         if os.geteuid() == 0:
             os.chown(self.home, 65534, 65534)  # The runner's user, which rewrites both files.
             self.cltutor(program=(sys.executable, self.scratch / "bundle/autograder.py"))

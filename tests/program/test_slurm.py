@@ -8,7 +8,7 @@ import socket
 import subprocess
 import unittest
 
-from support import BROKEN, PROGRAM, RIGHT, UNTIMED, WRONG, User, below, eventually
+from support import BROKEN, PROGRAM, RIGHT, UNTIMED, WRONG, User, below, changed, eventually
 
 
 def free_port():
@@ -87,6 +87,19 @@ class Cluster(User):
                             "--slurm=-Mfar", program=("env", path, "SQUEUE_STATES=F", PROGRAM))
         self.assertEqual(said.count("Slurm job"), 1)
         self.assertEqual(self.totals(), {"a": "0"})
+
+    def test_variants_hidden_cases_and_credits_reach_the_nodes(self):
+        self.assign("stencil,vector-add")
+        short = changed(RIGHT, "kernel.cl", "a[i] + b[i]",
+                        "get_global_size(0) == 77 ? 0 : a[i] + b[i]")
+        self.write({**below("lab/private/answers/ben/vector-add", short), "grading.toml": """
+            timing = false
+            hidden = [{exercise = "vector-add", cases = [77]}]
+            credit = [{exercise = "vector-add", name = "large", points = 3}]
+            """})
+        self.cltutor("grade", "lab/private/answers", "--assignment", "lab", "--out", "out",
+                     "--settings", "grading.toml", "--on", "slurm")
+        self.assertEqual(self.totals(), {"ana": "20", "ben": "13"})
 
     def test_a_class_gets_the_same_grades_as_here(self):
         for student, files in {"a": RIGHT, "b": WRONG, "c": BROKEN}.items():

@@ -20,7 +20,7 @@ namespace {
 
 using Members = std::vector<const Student*>;
 
-std::string reports_of(const Student& student, const Store& store) {
+std::string reports_of(const Gradebook& book, const Student& student, const Store& store) {
   std::string text;
   for (Grade grade : student.grades) {
     if (!grade.has_report()) continue;
@@ -28,7 +28,8 @@ std::string reports_of(const Student& student, const Store& store) {
     grade.is_excused = grade.is_overridden = false;
     grade.remarks.clear();
     grade.doubt.clear();
-    text += fmt::format("\n== {} ==\n\n{}\n", grade.exercise, account_of(grade, student, store));
+    text +=
+        fmt::format("\n== {} ==\n\n{}\n", grade.exercise, account_of(book, grade, student, store));
   }
   return text;
 }
@@ -61,7 +62,7 @@ std::string feedback_text(const Gradebook& book, const Members& members, const S
                                   replace_all(explain_entry(entry), "\n", "\n    ")));
     }
   }
-  return join(lines, "\n") + '\n' + reports_of(first, store);
+  return join(lines, "\n") + '\n' + reports_of(book, first, store);
 }
 
 std::string feedback_html(const Gradebook& book, const Members& members, const Store& store) {

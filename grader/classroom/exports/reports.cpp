@@ -19,11 +19,11 @@ std::string jplag_padding() {
 
 }  // namespace
 
-std::string account_of(const Grade& grade, const Student& student, const Store& store) {
-  const auto result =
-      grade.has_report() ? store.result(student.hand_in, grade.exercise) : std::nullopt;
+std::string account_of(const Gradebook& book, const Grade& grade, const Student& student,
+                       const Store& store) {
+  const std::optional<Report> report = store.students_report(book, student, grade);
   return trim(explain_grade(grade) + "\n\n" +
-              (result ? format_report(result->report, students_view(), false) : ""));
+              (report ? format_report(*report, students_view(), false) : ""));
 }
 
 bool counts_as_passed(const Grade& grade, const Column& column) {
@@ -54,7 +54,7 @@ std::string to_junit(const Gradebook& book, const Store& store) {
           grade.is_final()
               ? fmt::format("{:g} of {:g} points\n", grade.points, book.columns[i].points)
               : "",
-          escaped(account_of(grade, student, store)));
+          escaped(account_of(book, grade, student, store)));
     }
     xml += fmt::format(
         " <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{} "
@@ -74,8 +74,8 @@ void write_jplag_folders(const Gradebook& book, const Store& store, const Course
       write_file(to / (name.ends_with(".cl") ? name + ".c" : name), text);
   };
   for (std::size_t i = 0; i < book.columns.size(); ++i) {
-    if (book.columns[i].is_rubric) continue;
     const std::string& id = book.columns[i].exercise;
+    if (book.columns[i].is_rubric || course.find(id).is_question()) continue;
     copy(course.find(id).folder, folder / id / "skeleton", course.find(id));
     write_file(folder / id / "skeleton/padding.cpp", jplag_padding());
     // A group's hand-in is written once, or its members would look like copies of each other.
@@ -98,9 +98,10 @@ std::string to_markdown(const Gradebook& book, const Store& store) {
   for (std::size_t i = 0; i < book.columns.size(); ++i) {
     const Grade& grade = student.grades[i];
     // Nothing can end an indented block early, as three backticks would end a fenced one.
-    text += fmt::format(
-        "\n## {}: {}\n\n    {}\n", grade.exercise, name_in(grade_state_names, grade.state),
-        replace_all(replace_all(account_of(grade, student, store), "\r", ""), "\n", "\n    "));
+    text += fmt::format("\n## {}: {}\n\n    {}\n", grade.exercise,
+                        name_in(grade_state_names, grade.state),
+                        replace_all(replace_all(account_of(book, grade, student, store), "\r", ""),
+                                    "\n", "\n    "));
   }
   return text;
 }

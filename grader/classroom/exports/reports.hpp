@@ -17,7 +17,8 @@ void write_jplag_folders(const Gradebook& book, const Store& store, const Course
                          const fs::path& folder);
 
 /// What a student would have seen in a terminal, after what the instructor's rules add.
-std::string account_of(const Grade& grade, const Student& student, const Store& store);
+std::string account_of(const Gradebook& book, const Grade& grade, const Student& student,
+                       const Store& store);
 bool counts_as_passed(const Grade& grade, const Column& column);
 
 /// For a gradebook of one student.

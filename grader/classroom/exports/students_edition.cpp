@@ -7,9 +7,6 @@
 #include "kit_config.hpp"
 
 namespace cltutor {
-namespace {
-
-/// The text of an exercise.toml with only its first hints, and all else as it was.
 std::string with_first_hints(const fs::path& file, std::size_t count) {
   const TomlTable table = TomlTable::read(file);
   std::vector<std::string> hints = table.texts("hints");
@@ -25,8 +22,6 @@ std::string with_first_hints(const fs::path& file, std::size_t count) {
   }
   return text;
 }
-
-}  // namespace
 
 Packed packed(const fs::path& file) {
   return {read_file(file),

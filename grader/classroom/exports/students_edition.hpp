@@ -15,6 +15,9 @@ using Bundle = std::map<std::string, Packed>;
 
 Packed packed(const fs::path& file);
 
+/// The text of an exercise.toml with only its first hints, and all else as it was.
+std::string with_first_hints(const fs::path& file, std::size_t count);
+
 Edition edition_of(const Kit& kit, const Course& course, std::span<const Exercise> exercises);
 
 /// The edition's files. With `hints`, each exercise has only its first so many.

@@ -116,15 +116,16 @@ Student absent(Person person, const Gradebook& book, const std::string& doubt) {
   return student;
 }
 
-void apply_roster(Gradebook& book, const Settings& settings) {
-  if (settings.roster.empty()) return;
-  const Sheet sheet = read_roster_sheet(settings.roster);
-  const Roster roster = roster_of(sheet);
+void apply_roster(Gradebook& book, const Settings& settings, std::vector<Person> assignees) {
+  if (settings.roster.empty() && assignees.empty()) return;
+  const auto sheet =
+      settings.roster.empty() ? std::nullopt : std::optional(read_roster_sheet(settings.roster));
+  const Roster roster = sheet ? roster_of(*sheet) : Roster{.people = std::move(assignees)};
   const Attendance attendance(book, roster);
-  const bool wants_times = settings.late.due.has_value();
+  const bool wants_times = sheet && settings.late.due;
   const std::vector<RowStatus> statuses =
-      roster.layout.statuses ? roster.layout.statuses(sheet, roster.rows, wants_times)
-                             : std::vector<RowStatus>(roster.rows.size());
+      roster.layout.statuses ? roster.layout.statuses(*sheet, roster.rows, wants_times)
+                             : std::vector<RowStatus>(roster.people.size());
   std::map<std::size_t, std::size_t> rows_with;
   for (const auto& match : attendance.matches) {
     if (match) ++rows_with[*match];
@@ -147,7 +148,7 @@ void apply_roster(Gradebook& book, const Settings& settings) {
     student.person.group = row.group;
     if (!row.name.empty()) student.person.name = row.name;
     student.is_draft = statuses[i].is_draft;
-    if (wants_times) read_times(sheet, roster.rows[i], roster.layout, statuses[i], student);
+    if (wants_times) read_times(*sheet, roster.rows[i], roster.layout, statuses[i], student);
   }
   share_times(students);
   for (const Student* const stray : attendance.strays) {

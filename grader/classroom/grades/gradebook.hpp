@@ -121,6 +121,7 @@ struct Gradebook {
   std::uint64_t seed = 1;
   bool timing = true;
   bool counts_drafts = false;
+  bool releases_hidden = false;  ///< Feedback shows hidden cases, and the keys of questions.
   std::vector<std::string> devices{};
   std::vector<std::string> sandboxes{};
   double weight = 0;

@@ -9,7 +9,8 @@ namespace cltutor {
 Student absent(Person person, const Gradebook& book, const std::string& doubt = "");
 
 /// Gives each row of the roster its hand-in, and adds those who have none.
-void apply_roster(Gradebook& book, const Settings& settings);
+/// Without a roster, those for whom there are tasks take its place.
+void apply_roster(Gradebook& book, const Settings& settings, std::vector<Person> assignees = {});
 
 /// Makes sure that each ruling means one student. One who is excused or overridden, but is not
 /// known otherwise, gets a row.

@@ -113,6 +113,8 @@ Choices choices_in(const TomlTable& table, const fs::path& folder, const Course&
     choices["seed"] = seed;
   }
   if (table.has("timing")) choices["timing"] = table.flag("timing", true) ? "true" : "false";
+  if (table.has("release_hidden"))
+    choices["release-hidden"] = table.flag("release_hidden", false) ? "true" : "false";
   if (table.has("device")) choices["device"] = table.scalar("device");
   if (table.has("roster")) choices["roster"] = folder / table.text("roster");
   return choices;
@@ -134,6 +136,7 @@ Settings read_settings(const fs::path& file, const Course& course) {
   for (const std::string& id : points.keys())
     settings.points[exercise_id(points, id, id, course)] = points.number(id);
 
+  settings.scoring = Scoring::read(table, course, settings.points);
   const TomlTable late = table.table("late");
   const std::optional<Zone> zone = zone_in(late);
   settings.late = {.due = deadline(late, "due", zone),
@@ -172,6 +175,8 @@ void apply_choices(Settings& settings, const Choices& choices) {
     if (key == "timing") settings.timing = value == "true";
     if (key == "device") settings.device = value;
     if (key == "roster") settings.roster = value;
+    if (key == "assignment") settings.assignment = value;
+    if (key == "release-hidden") settings.releases_hidden = value == "true";
   }
 }
 
@@ -184,13 +189,17 @@ std::string without_seed(const std::string& toml) {
 }
 
 std::vector<Exercise> assigned_exercises(const Settings& settings, const Course& course) {
-  if (settings.exercises.empty()) {
+  std::vector<std::string> ids = settings.exercises;
+  if (ids.empty() && !settings.assignment.empty())
+    std::ranges::transform(course.exercises(), std::back_inserter(ids), &Exercise::id);
+  if (ids.empty()) {
     throw Error(
         "say which exercises count, as in --exercises vector-add,reduction, or in the settings");
   }
   std::vector<Exercise> assigned;
-  for (const std::string& id : settings.exercises) {
+  for (const std::string& id : ids) {
     Exercise exercise = course.find(trim(id));
+    settings.scoring.apply(exercise);
     if (!settings.timing) exercise.leave_out(Stage::timing);
     if (std::ranges::count(assigned, exercise.id, &Exercise::id) == 0)
       assigned.push_back(std::move(exercise));
@@ -198,11 +207,24 @@ std::vector<Exercise> assigned_exercises(const Settings& settings, const Course&
   return assigned;
 }
 
-std::string public_settings(const Settings& settings) {
-  std::string text = fmt::format("exercises = [\"{}\"]\ntiming = {}\n\n[points]\n",
-                                 fmt::join(settings.exercises, "\", \""), settings.timing);
-  for (const auto& [id, points] : settings.points) text += fmt::format("\"{}\" = {}\n", id, points);
-  return text;
+std::string settings_for_checks(const Settings& settings, const Course& course, bool with_hidden) {
+  std::vector<std::string> ids;
+  std::string points;
+  std::string entries;
+  for (const Exercise& exercise : assigned_exercises(settings, course)) {
+    const std::string& id = ids.emplace_back(exercise.id);
+    const bool has_points = settings.points.contains(id);
+    if (has_points) points += fmt::format("\"{}\" = {}\n", id, settings.points.at(id));
+    if (with_hidden && settings.scoring.hidden.contains(id))
+      entries += hidden_cases_toml(id, settings.scoring.hidden.at(id));
+    if (settings.scoring.credits.contains(id))
+      entries += credits_toml(exercise, has_points ? settings.points.at(id) : exercise.points,
+                              with_hidden);
+  }
+  return fmt::format("exercises = [\"{}\"]\ntiming = {}\n{}\n[points]\n{}{}",
+                     fmt::join(ids, "\", \""), settings.timing,
+                     settings.scoring.partial_credit ? "partial_credit = true\n" : "", points,
+                     entries);
 }
 
 }  // namespace cltutor

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "classroom/grades/marking_settings.hpp"
+#include "classroom/grades/scoring.hpp"
 #include "classroom/intake/zone.hpp"
 #include "course/course.hpp"
 
@@ -39,7 +40,7 @@ struct Ruling {
 };
 
 /// The settings that a command line can give too: "exercises", "seed", "timing", "device",
-/// "roster".
+/// "roster", "assignment", "release-hidden".
 using Choices = std::map<std::string, std::string>;
 
 /// All that an instructor decides about one assignment. docs/teaching.md describes the file.
@@ -61,6 +62,9 @@ struct Settings {
   Drafts drafts = Drafts::open;
   std::vector<Ruling> rulings{};
   Rubric rubric{};
+  fs::path assignment{};  ///< What `assign` wrote.
+  bool releases_hidden = false;
+  Scoring scoring{};
   std::vector<std::string> slurm_options{};
   std::size_t slurm_per_task = 8;
 };
@@ -73,10 +77,12 @@ void apply_choices(Settings& settings, const Choices& choices);
 /// The text of a file of settings, without its seed.
 std::string without_seed(const std::string& toml);
 
-/// The assignment's exercises, without `timing` if that does not count.
+/// The assignment's exercises, with the settings' cases and credits, and without `timing` if that
+/// does not count.
 std::vector<Exercise> assigned_exercises(const Settings& settings, const Course& course);
 
-/// As TOML, only what students may see.
-std::string public_settings(const Settings& settings);
+/// As TOML, all that verdicts and points depend on but the seed. Without `with_hidden`, students
+/// may see it.
+std::string settings_for_checks(const Settings& settings, const Course& course, bool with_hidden);
 
 }  // namespace cltutor

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/questions.hpp"
 #include "classroom/grades/marks.hpp"
 #include "classroom/grades/rules.hpp"
 #include "classroom/grading/history.hpp"
@@ -17,7 +18,9 @@ namespace {
 
 /// Leaves out the task sheet, whose mending changes no verdict.
 std::string digest_of_exercise(const Exercise& exercise) {
-  std::string all;
+  if (exercise.is_question()) return digest(read_file(exercise.question));
+  std::string all = hidden_cases_toml(exercise.id, exercise.hidden_cases) +
+                    credits_toml(exercise, exercise.points, true);
   for (const fs::path& file : files_below(exercise.folder)) {
     if (file.extension() != ".md") all += digest(read_file(file));
   }
@@ -31,52 +34,67 @@ Assignment::Assignment(const Kit& kit, const Course& course, Settings settings, 
       course_(course),
       settings_(std::move(settings)),
       store_(store),
-      exercises_(assigned_exercises(settings_, course)),
+      tasks_(course, settings_),
       book_{.title = settings_.title.empty() ? store.root().filename().string() : settings_.title,
             .settings = settings_.file,
             .kit = kit_version(kit),
             .seed = settings_.seed.value(),
             .timing = settings_.timing,
-            .counts_drafts = settings_.drafts == Settings::Drafts::count} {
-  for (const Exercise& exercise : exercises_) {
+            .counts_drafts = settings_.drafts == Settings::Drafts::count,
+            .releases_hidden = settings_.releases_hidden} {
+  for (const Exercise& exercise : tasks_.common()) {
     const auto own = settings_.points.find(exercise.id);
     book_.columns.push_back(
         {exercise.id, own == settings_.points.end() ? exercise.points : own->second});
     book_.columns.back().digest = digest_of_exercise(exercise);
-    common_keys_[exercise.id] =
-        fmt::format("{} {} {} {} {}", book_.kit, book_.columns.back().digest, book_.seed,
-                    settings_.timing, lower_case(settings_.device));
   }
   book_.weight = settings_.weight.value_or(book_.max_points());
 }
 
-Grade Assignment::enter(const Receipt& receipt, const std::string& exercise) {
+std::string Assignment::key_of(const Exercise& exercise, const Submission& submission) const {
+  std::string key = fmt::format("{} {} {} {} {}", book_.kit, digest_of_exercise(exercise),
+                                book_.seed, settings_.timing, lower_case(settings_.device));
+  for (const auto& [name, text] : submission.files) key += digest(name) + digest(text);
+  return digest(key);
+}
+
+Grade Assignment::enter(const Receipt& receipt, const Column& column) {
+  const std::string& id = column.exercise;
   const auto unclear = [&](const char* why) {
-    return Grade{.exercise = exercise,
+    return Grade{.exercise = id,
                  .state = Grade::State::unclear,
                  .cause = fmt::format("{} Grade {} into this folder again.", why,
                                       receipt.input.empty() ? "their hand-in" : receipt.input)};
   };
-  const auto placed = std::ranges::find(receipt.grades, exercise, &Grade::exercise);
+  const auto placed = std::ranges::find(receipt.grades, id, &Grade::exercise);
   if (placed == receipt.grades.end())
     return unclear("The hand-in was read when this exercise did not count.");
   if (placed->state != Grade::State::waiting) return *placed;
+  if (!tasks_.has(receipt.tasks)) return unclear("The hand-in was read for another assignment.");
 
-  std::string key = common_keys_.at(exercise);
+  const Exercise& exercise = tasks_.of(receipt.tasks, id);
+  const fs::path folder = store_.sources(receipt.name, id);
+  Submission submission;
   try {
-    for (const auto& [name, text] :
-         read_submission(store_.sources(receipt.name, exercise), course_.find(exercise)).files)
-      key += digest(name) + digest(text);
+    submission = exercise.is_question()
+                     ? Submission{.files = {{answer_file, read_file(folder / answer_file)}}}
+                     : read_submission(folder, exercise);
   } catch (const Error&) {
     return unclear("Its sources are no longer under graded/.");
   }
-  jobs_[{receipt.name, exercise}] = {receipt.name, exercise, digest(key)};
   Grade grade = *placed;
-  grade.cause = "It has not been graded yet.";
+  if (exercise.is_question()) {
+    mark_answer(read_question(exercise.question), submission.files.at(answer_file), column.points,
+                settings_.releases_hidden, grade);
+  } else {
+    jobs_[{receipt.name, id}] = {receipt.name, id, key_of(exercise, submission), receipt.tasks};
+    grade.cause = "It has not been graded yet.";
+  }
   return grade;
 }
 
-void Assignment::enrol(const Ledger& ledger, std::vector<std::string> problems) {
+void Assignment::enrol(const Ledger& ledger, std::vector<std::string> problems,
+                       std::vector<Person> expected) {
   book_.platform = ledger.platform;
   book_.problems = std::move(problems);
   for (const Receipt& receipt : ledger.receipts) {
@@ -86,12 +104,11 @@ void Assignment::enrol(const Ledger& ledger, std::vector<std::string> problems) 
                     .submitted = receipt.submitted,
                     .extended_until = receipt.extended_until,
                     .delivery = receipt.delivery};
-    for (const Exercise& exercise : exercises_)
-      student.grades.push_back(enter(receipt, exercise.id));
+    for (const Column& column : book_.columns) student.grades.push_back(enter(receipt, column));
     for (const Person& person : receipt.people)
       book_.students.emplace_back(student).person = person;
   }
-  apply_roster(book_, settings_);
+  apply_roster(book_, settings_, std::move(expected));
   add_rubric(book_, settings_);
   review_rulings(book_, settings_);
   count_earlier_slip_days(book_, settings_.late, store_);
@@ -138,9 +155,9 @@ Gradebook Assignment::gradebook() const {
 }
 
 Terms Assignment::terms(const std::vector<fs::path>& hidden, bool no_sandbox) const {
-  Terms terms{.exercises = settings_.exercises,
+  Terms terms{.settings = settings_for_checks(settings_, course_, true),
+              .assignment = settings_.assignment,
               .seed = book_.seed,
-              .timing = settings_.timing,
               .device = settings_.device,
               .kit = book_.kit,
               .no_sandbox = no_sandbox};
@@ -152,6 +169,7 @@ Terms Assignment::terms(const std::vector<fs::path>& hidden, bool no_sandbox) co
       if (!path.empty()) terms.hidden.push_back(fs::absolute(path));
     }
   }
+  if (tasks_.set() != nullptr) terms.hidden.push_back(tasks_.set()->root / "private");
   return terms;
 }
 

@@ -57,6 +57,7 @@ DocumentShelf::DocumentShelf(const Store& store, std::span<const Exercise> assig
                              const Ledger& ledger)
     : root_(store.root()) {
   for (const Exercise& exercise : assigned) {
+    if (exercise.is_question()) continue;
     for (const fs::path& file : files_below(exercise.folder)) {
       if (is_document_name(file.filename())) handed_out_.insert(digest(read_file(file)));
     }

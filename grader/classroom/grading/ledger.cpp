@@ -23,6 +23,7 @@ OrderedJson receipt_json(const Receipt& receipt) {
       {"replaced", receipt.replaced},
       {"grades", OrderedJson::array()}};
   json.update(delivery_json(receipt.delivery));
+  if (!receipt.tasks.empty()) json["tasks"] = receipt.tasks;
   for (const Person& person : receipt.people) json["people"].push_back(person_json(person));
   for (const Grade& grade : receipt.grades) json["grades"].push_back(grade_json(grade));
   return json;
@@ -34,7 +35,8 @@ Receipt receipt_from(const OrderedJson& json) {
                   .upload = json.at("upload"),
                   .input = json.at("input"),
                   .delivery = delivery_from(json),
-                  .replaced = json.at("replaced")};
+                  .replaced = json.at("replaced"),
+                  .tasks = json.value("tasks", "")};
   if (!json.at("marked_late").is_null()) receipt.is_marked_late = json["marked_late"].get<bool>();
   for (const OrderedJson& person : json.at("people")) receipt.people.push_back(person_from(person));
   for (const OrderedJson& grade : json.at("grades")) receipt.grades.push_back(grade_from(grade));

@@ -21,6 +21,7 @@ struct Receipt {
   Delivery delivery{};
   std::vector<std::string> replaced{};  ///< The digests of those before it.
   std::vector<Grade> grades{};          ///< Each is waiting, missing or unclear.
+  std::string tasks{};                  ///< As in `HandIn`.
 };
 
 /// What a folder of grades remembers from one run to the next.

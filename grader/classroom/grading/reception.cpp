@@ -8,6 +8,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/questions.hpp"
 #include "classroom/grading/documents.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/intake/placement.hpp"
@@ -28,6 +29,24 @@ std::string digest_of_sources(const std::vector<Entry>& entries) {
     if (!entry.problem.empty()) parts.insert(digest(entry.problem));
   }
   return digest(join(std::vector(parts.begin(), parts.end()), ""));
+}
+
+Placements place_all(const std::vector<Entry>& entries, const HandIn& hand_in, const Course& course,
+                     const Tasks& tasks) {
+  Placements placements;
+  if (!tasks.has(hand_in.tasks)) {
+    for (const Exercise& each : tasks.common())
+      placements[each.id] = {.state = Placement::State::unclear,
+                             .cause = hand_in.doubt_about_tasks};
+    return placements;
+  }
+  std::vector<Exercise> code;
+  for (const Exercise& each : tasks.of(hand_in.tasks)) {
+    each.is_question() ? void(placements[each.id] = place_answer(entries, each.id))
+                       : code.push_back(each);
+  }
+  placements.merge(place_files(entries, course, code));
+  return placements;
 }
 
 Grade grade_of(const std::string& exercise, const Placement& placement) {
@@ -174,18 +193,18 @@ void number_second_hand_ins(Intake& intake) {
 
 }  // namespace
 
-Reception receive(Intake intake, const std::string& input, const Course& course,
-                  std::span<const Exercise> assigned, const Store& store, Ledger& ledger) {
+Reception receive(Intake intake, const std::string& input, const Course& course, const Tasks& tasks,
+                  const Store& store, Ledger& ledger) {
   if (ledger.platform == "folders") ledger.platform = intake.platform;
   number_second_hand_ins(intake);
-  const DocumentShelf shelf(store, assigned, ledger);
+  const DocumentShelf shelf(store, tasks.common(), ledger);
   Desk desk(intake.hand_ins, std::move(ledger.receipts));
   desk.news.problems = std::move(intake.problems);
   for (HandIn& hand_in : intake.hand_ins) {
     throw_if_interrupted();
     Unpacker unpacker(student_allowance);
     const std::vector<Entry> entries = open_archives(std::move(hand_in.entries), unpacker);
-    const Placements placements = place_files(entries, course, assigned);
+    const Placements placements = place_all(entries, hand_in, course, tasks);
     const Documents documents = shelf.select(entries);
     Receipt receipt{.people = std::move(hand_in.people),
                     .is_marked_late = hand_in.is_marked_late,
@@ -193,7 +212,8 @@ Reception receive(Intake intake, const std::string& input, const Course& course,
                     .extended_until = hand_in.extended_until,
                     .input = valid_utf8(input),
                     .delivery = {.digest = digest_of_sources(entries) + '+' + documents.digest,
-                                 .uploads = hand_in.uploads}};
+                                 .uploads = hand_in.uploads},
+                    .tasks = hand_in.tasks};
     for (const Entry& entry : entries) receipt.upload = std::max(receipt.upload, entry.upload);
     for (const auto& [exercise, placement] : placements)
       receipt.grades.push_back(grade_of(exercise, placement));

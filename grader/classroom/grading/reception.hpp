@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/assigning/tasks.hpp"
 #include "classroom/grading/store.hpp"
 #include "classroom/intake/hand_ins.hpp"
 #include "course/course.hpp"
@@ -19,7 +20,7 @@ struct Reception {
 
 /// Adds the hand-ins to the ledger, and their sources to the store. One replaces what the same
 /// student sent before, unless it is older or empty. `input` names where they come from.
-Reception receive(Intake intake, const std::string& input, const Course& course,
-                  std::span<const Exercise> assigned, const Store& store, Ledger& ledger);
+Reception receive(Intake intake, const std::string& input, const Course& course, const Tasks& tasks,
+                  const Store& store, Ledger& ledger);
 
 }  // namespace cltutor

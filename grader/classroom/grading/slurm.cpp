@@ -108,12 +108,16 @@ std::size_t array_limit(const std::string& clusters) {
 
 OrderedJson plan_json(const fs::path& course, const Terms& terms, std::span<const Job> jobs,
                       std::size_t per_task) {
-  OrderedJson plan{{"course", course.string()}, {"exercises", terms.exercises},
-                   {"seed", terms.seed},        {"timing", terms.timing},
-                   {"device", terms.device},    {"kit", terms.kit},
-                   {"hidden", terms.hidden},    {"no_sandbox", terms.no_sandbox}};
+  OrderedJson plan{{"course", course.string()},
+                   {"assignment", terms.assignment},
+                   {"seed", terms.seed},
+                   {"device", terms.device},
+                   {"kit", terms.kit},
+                   {"hidden", terms.hidden},
+                   {"no_sandbox", terms.no_sandbox}};
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    plan["tasks"][i / per_task].push_back(Words{jobs[i].hand_in, jobs[i].exercise, jobs[i].key});
+    plan["tasks"][i / per_task].push_back(
+        Words{jobs[i].hand_in, jobs[i].exercise, jobs[i].key, jobs[i].owner});
   }
   return plan;
 }
@@ -163,6 +167,7 @@ void grade_on_slurm(const fs::path& course, const Store& store, const Terms& ter
   const std::string clusters = clusters_in(slurm.options);
   const std::size_t limit = array_limit(clusters);
   write_file(clusters_file(store), clusters);
+  write_file(folder / "settings.toml", terms.settings);
   const Words options = with_gpu_request(slurm.options, terms.device);
 
   const auto run_array = [&](std::span<const Job> part) {
@@ -218,9 +223,9 @@ void grade_on_slurm(const fs::path& course, const Store& store, const Terms& ter
 
 void run_slurm_task(const Kit& kit, const fs::path& plan_file, const Listener& listener) {
   const OrderedJson plan = OrderedJson::parse(read_file(plan_file));
-  const Terms terms{.exercises = plan.at("exercises"),
+  const Terms terms{.assignment = plan.at("assignment"),
                     .seed = plan.at("seed"),
-                    .timing = plan.at("timing"),
+
                     .device = plan.at("device"),
                     .kit = plan.at("kit"),
                     .hidden = plan.at("hidden"),
@@ -231,14 +236,16 @@ void run_slurm_task(const Kit& kit, const fs::path& plan_file, const Listener& l
   std::vector<Job> jobs;
   for (const OrderedJson& each :
        plan.at("tasks").at(std::atoi(environment("SLURM_ARRAY_TASK_ID").c_str()))) {
-    Job job{each.at(0), each.at(1), each.at(2)};
+    Job job{each.at(0), each.at(1), each.at(2), each.at(3)};
     if (!store.result(job)) jobs.push_back(std::move(job));
   }
-  const Course course(plan.at("course").get<std::string>());
-  const std::vector<Exercise> exercises =
-      assigned_exercises({.exercises = terms.exercises, .timing = terms.timing}, course);
+  const Course course = terms.assignment.empty() ? Course(plan.at("course").get<std::string>())
+                                                 : TaskSet::read(terms.assignment).any_course();
+  Settings settings = read_settings(plan_file.parent_path() / "settings.toml", course);
+  settings.assignment = terms.assignment;
+  const Tasks tasks(course, std::move(settings));
   const int cores = std::atoi(environment("SLURM_CPUS_ON_NODE").c_str());
-  grade_here(kit, exercises, store, terms, jobs, std::clamp<std::size_t>(cores, 1, usable_cores()),
+  grade_here(kit, tasks, store, terms, jobs, std::clamp<std::size_t>(cores, 1, usable_cores()),
              listener);
 }
 

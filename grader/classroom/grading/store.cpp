@@ -82,12 +82,10 @@ void Store::write_feedback(const Gradebook& book) const {
     json.update(student_json(book, student));
     std::string articles;
     for (std::size_t i = 0; i < student.grades.size(); ++i) {
-      const Grade& grade = student.grades[i];
-      const auto stored =
-          grade.has_report() ? result(student.hand_in, grade.exercise) : std::nullopt;
-      if (!stored) continue;
-      json["grades"][i]["report"] = report_json(stored->report, view);
-      articles += html_article(stored->report, view);
+      const std::optional<Report> report = students_report(book, student, student.grades[i]);
+      if (!report) continue;
+      json["grades"][i]["report"] = report_json(*report, view);
+      articles += html_article(*report, view);
     }
     const std::string name = safe_file_name(student.person.id);
     update_file(*written.insert(folder / (name + ".json")).first, json_text(json));
@@ -156,6 +154,15 @@ std::optional<Result> Store::result(const std::string& hand_in, const std::strin
 std::optional<Result> Store::result(const Job& job) const {
   std::optional<Result> stored = result(job.hand_in, job.exercise);
   return stored && stored->key == job.key ? stored : std::nullopt;
+}
+
+std::optional<Report> Store::students_report(const Gradebook& book, const Student& student,
+                                             const Grade& grade) const {
+  std::optional<Result> stored =
+      grade.has_report() ? result(student.hand_in, grade.exercise) : std::nullopt;
+  if (!stored) return std::nullopt;
+  if (!book.releases_hidden) stored->report.withhold_hidden_cases();
+  return std::move(stored->report);
 }
 
 void Store::keep(const Job& job, const OrderedJson& result) const {

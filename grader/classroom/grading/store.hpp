@@ -13,7 +13,8 @@ namespace cltutor {
 struct Job {
   std::string hand_in;
   std::string exercise;
-  std::string key;  ///< A digest of all that its verdict depends on.
+  std::string key;      ///< A digest of all that its verdict depends on.
+  std::string owner{};  ///< Whose tasks it answers, where each student has their own.
 };
 
 /// The folder that `grade` writes. Each file in it appears whole or not at all.
@@ -50,6 +51,9 @@ class Store {
   /// Whatever its key.
   [[nodiscard]] std::optional<Result> result(const std::string& hand_in,
                                              const std::string& exercise) const;
+  /// What a student may see of it; nothing for a grade that has no report.
+  [[nodiscard]] std::optional<Report> students_report(const Gradebook& book, const Student& student,
+                                                      const Grade& grade) const;
   [[nodiscard]] bool has_result(const Job& job) const { return fs::exists(result_file(job)); }
   void keep(const Job& job, const OrderedJson& result) const;
   void forget(const Job& job) const;

@@ -47,6 +47,7 @@ Descriptor take_machine(const Kit& kit, bool shared) {
 /// A submission on its way through the stages. It never moves: the check points into it.
 struct Attempt {
   const Job& job;
+  Exercise exercise;
   Submission submission;
   Sandbox sandbox;
   CheckOptions options{};
@@ -74,10 +75,10 @@ void in_threads(std::size_t count, const std::function<void(std::size_t)>& work)
 
 class Workers {
  public:
-  Workers(const Kit& kit, std::span<const Exercise> assigned, const Store& store,
-          const Terms& terms, const Listener& listener)
+  Workers(const Kit& kit, const Tasks& tasks, const Store& store, const Terms& terms,
+          const Listener& listener)
       : kit_(kit),
-        assigned_(assigned),
+        tasks_(tasks),
         store_(store),
         terms_(terms),
         listener_(listener),
@@ -111,18 +112,40 @@ class Workers {
  private:
   void prepare(std::span<const Job> jobs, std::size_t threads) {
     Descriptor machine = take_machine(kit_, true);
+    std::vector<const Exercise*> needed;
+    for (const Exercise& each : tasks_.common()) {
+      if (std::ranges::count(jobs, each.id, &Job::exercise) != 0) needed.push_back(&each);
+    }
     std::atomic<std::size_t> next = 0;
     in_threads(threads, [&](std::size_t /*thread*/) {
-      for (std::size_t i = next++; i < assigned_.size(); i = next++)
-        venue_.builder().prepare(assigned_[i]);
+      for (std::size_t i = next++; i < needed.size(); i = next++) {
+        venue_.builder().prepare(*needed[i]);
+        find_void_credits(*needed[i]);
+      }
     });
     start_compilers(jobs, threads);
-    proof_ = std::async(std::launch::async, [this, machine = std::move(machine)]() mutable {
-      const Descriptor until_it_ends = std::move(machine);
-      venue_.prove(assigned_.front(), compiler_for(0));
-    });
+    proof_ = std::async(std::launch::async,
+                        [this, first = needed.front(), machine = std::move(machine)]() mutable {
+                          const Descriptor until_it_ends = std::move(machine);
+                          venue_.prove(*first, compiler_for(0));
+                        });
     // One thread has no core to spare, and on a GPU a student could take all the memory.
     if (threads == 1 || venue_.device().device_class != DeviceClass::cpu) proof_.get();
+  }
+
+  /// What the untouched skeleton achieves is nobody's work.
+  void find_void_credits(const Exercise& exercise) {
+    if (exercise.credits.empty()) return;
+    const Submission skeleton = read_submission(exercise.folder, exercise);
+    const CheckOptions options{.device = venue_.device(), .seed = terms_.seed};
+    const Report report = Check(venue_.builder(), exercise, skeleton, options).report();
+    const std::scoped_lock lock(mutex_);
+    for (const StepReport& credit : report.credits) {
+      if (!credit.reached) continue;
+      void_credits_.emplace(exercise.id, credit.title);
+      listener_.say(fmt::format("The skeleton of {} is already \"{}\", so that earns nothing.",
+                                exercise.id, credit.title));
+    }
   }
 
   /// Not for a single student, who may be on a hosted service with little memory.
@@ -207,9 +230,13 @@ class Workers {
   }
 
   std::unique_ptr<Attempt> start(const Job& job, WarmCompiler* compiler) {
-    std::unique_ptr<Attempt> attempt(new Attempt{
-        job, read_submission(store_.sources(job.hand_in, job.exercise), exercise_of(job)),
-        Sandbox(venue_.policy())});
+    std::unique_ptr<Attempt> attempt(
+        new Attempt{job, exercise_of(job),
+                    read_submission(store_.sources(job.hand_in, job.exercise), exercise_of(job)),
+                    Sandbox(venue_.policy())});
+    std::erase_if(attempt->exercise.credits, [&](const Credit& each) {
+      return void_credits_.contains({job.exercise, each.name});
+    });
     const bool kernel_is_built = compiler != nullptr && exercise_of(job).builds_program &&
                                  compiler->build(attempt->submission, attempt->sandbox);
     attempt->options = {.device = venue_.device(),
@@ -217,7 +244,7 @@ class Workers {
                         .sandbox = &attempt->sandbox,
                         .kernel_is_built = kernel_is_built,
                         .locates_commands = true};
-    attempt->check.emplace(venue_.builder(), exercise_of(job), attempt->submission,
+    attempt->check.emplace(venue_.builder(), attempt->exercise, attempt->submission,
                            attempt->options);
     const Report untimed = attempt->check->report();
     attempt->can_gain = untimed.verdict != Verdict::fail || untimed.points > 0;
@@ -268,16 +295,17 @@ class Workers {
   }
 
   [[nodiscard]] const Exercise& exercise_of(const Job& job) const {
-    return *std::ranges::find(assigned_, job.exercise, &Exercise::id);
+    return tasks_.of(job.owner, job.exercise);
   }
 
   const Kit& kit_;
-  std::span<const Exercise> assigned_;
+  const Tasks& tasks_;
   const Store& store_;
   const Terms& terms_;
   const Listener& listener_;
   Venue venue_;
   std::deque<WarmCompiler> compilers_;
+  std::set<std::pair<std::string, std::string>> void_credits_;  ///< By exercise and name.
   /// That the venue works. The first checks may run beside it, but no result is kept without it.
   std::shared_future<void> proof_;
 
@@ -298,11 +326,10 @@ std::string kit_version(const Kit& kit) {
   return fmt::format("{}+{}", version(), digest(all).substr(0, 8));
 }
 
-void grade_here(const Kit& kit, std::span<const Exercise> assigned, const Store& store,
-                const Terms& terms, std::span<const Job> jobs, std::size_t threads,
-                const Listener& listener) {
+void grade_here(const Kit& kit, const Tasks& tasks, const Store& store, const Terms& terms,
+                std::span<const Job> jobs, std::size_t threads, const Listener& listener) {
   if (!jobs.empty())
-    Workers(kit, assigned, store, terms, listener).grade(jobs, std::min(threads, jobs.size()));
+    Workers(kit, tasks, store, terms, listener).grade(jobs, std::min(threads, jobs.size()));
 }
 
 }  // namespace cltutor

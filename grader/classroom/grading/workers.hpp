@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "classroom/assigning/tasks.hpp"
 #include "classroom/grading/store.hpp"
 #include "classroom/grading/venue.hpp"
 
@@ -10,9 +11,9 @@ namespace cltutor {
 
 /// All that those who grade need to know, here or on another machine.
 struct Terms {
-  std::vector<std::string> exercises{};
+  std::string settings{};  ///< As TOML.
+  std::string assignment{};
   std::uint64_t seed = 1;
-  bool timing = true;
   std::string device{};
   std::string kit{};
   std::vector<std::string> hidden{};
@@ -30,8 +31,7 @@ std::string kit_version(const Kit& kit);
 
 /// Grades on this machine, `threads` at a time, and stores each result as it is known. While a
 /// submission is timed, nothing else of this user's is graded on the machine.
-void grade_here(const Kit& kit, std::span<const Exercise> assigned, const Store& store,
-                const Terms& terms, std::span<const Job> jobs, std::size_t threads,
-                const Listener& listener);
+void grade_here(const Kit& kit, const Tasks& tasks, const Store& store, const Terms& terms,
+                std::span<const Job> jobs, std::size_t threads, const Listener& listener);
 
 }  // namespace cltutor

@@ -18,6 +18,8 @@ struct HandIn {
   std::optional<Moment> extended_until{};  ///< By the platform.
   std::vector<Entry> entries{};            ///< Archives among them are still packed.
   std::vector<std::string> uploads{};      ///< Its names in the platform's zip.
+  std::string tasks{};                     ///< With an assignment: the student's folder in it.
+  std::string doubt_about_tasks{};         ///< Why that is not known.
 };
 
 struct Intake {

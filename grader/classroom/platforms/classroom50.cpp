@@ -9,10 +9,15 @@ namespace cltutor::platforms {
 namespace {
 
 HostedGrader classroom50_grader(const GraderOrder& order) {
-  return {{{"kit.zip", {make_zip(pinned_kit(order.kit, order.course, order.settings))}},
-           {"grading.toml", {public_settings(order.settings)}},
-           {"autograder.py", packed(order.kit.root / "hosted/classroom50/autograder.py")}},
-          "autograder"};
+  const auto& [kit, course, settings, repository] = order;
+  HostedGrader grader{{{"kit.zip", {make_zip(pinned_kit(kit, course, settings))}},
+                       {"grading.toml", {settings_for_checks(settings, course, false)}},
+                       {"autograder.py", packed(kit.root / "hosted/classroom50/autograder.py")}},
+                      "autograder",
+                      remark_on_hidden_cases(settings, course)};
+  if (!settings.assignment.empty())
+    grader.files["assignment.zip"] = {make_zip(tasks_for_grader(settings, course, true))};
+  return grader;
 }
 
 std::int64_t time_of_commit(const fs::path& checkout) {

@@ -28,9 +28,26 @@ HostedGrader github_workflow(const GraderOrder& order) {
         replace_all(text, "repository: ${{ github.repository }}", "repository: '" + parts[0] + "'");
     text = replace_all(text, "ref: ${{ github.sha }}", "ref: '" + parts[1] + "'");
   }
+  Settings checked = settings;
+  if (!settings.assignment.empty()) {
+    // The repository is the student's own folder of the assignment, with its samples.
+    if (kit_repository.empty())
+      throw Error(
+          "a student's folder of an assignment has no cltutor in it; name the repository of one "
+          "with --kit");
+    text = replace_all(text, "autograde github", "autograde github --course work");
+    checked.scoring = {};
+    checked.exercises.clear();
+    for (const Exercise& each : assigned_exercises(settings, course)) {
+      if (!each.is_question()) checked.exercises.push_back(each.id);
+    }
+    if (checked.exercises.empty())
+      throw Error("the assignment has only questions, which a workflow cannot mark");
+  }
   return {{{".github/workflows/cltutor.yml", {text}},
-           {".github/cltutor.toml", {public_settings(settings)}}},
-          "."};
+           {".github/cltutor.toml", {settings_for_checks(checked, course, false)}}},
+          ".",
+          remark_on_hidden_cases(settings, course)};
 }
 
 Verdict publish_summary(const Hosting& hosting, const Gradebook& book, const Store& store) {

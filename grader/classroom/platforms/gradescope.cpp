@@ -60,12 +60,27 @@ std::map<std::string, HandIn> read_gradescope_metadata(const fs::path& file) {
 
 HostedGrader gradescope_grader(const GraderOrder& order) {
   const auto& [kit, course, settings, repository] = order;
-  const std::string overrides =
-      fmt::format("--exercises {} --device cpu {}", shell_quote(join(settings.exercises, ",")),
-                  settings.timing ? "--timing" : "--no-timing");
+  const std::vector<Exercise> assigned = assigned_exercises(settings, course);
+  std::vector<std::string> ids;
+  std::ranges::transform(assigned, std::back_inserter(ids), &Exercise::id);
+  std::string overrides =
+      fmt::format("--exercises {} --device cpu {}{}", shell_quote(join(ids, ",")),
+                  settings.timing ? "--timing" : "--no-timing",
+                  settings.releases_hidden ? " --release-hidden" : "");
   Bundle bundle = pinned_kit(kit, course, settings);
   bundle["grading.toml"] = {settings.file.empty() ? "" : without_seed(read_file(settings.file))};
   if (settings.late.slip.days > 0) bundle[balances_name] = {balances_text(settings.late.slip)};
+  if (settings.assignment.empty()) {
+    for (const Exercise& each : assigned) {
+      const fs::path hidden = each.solution_folder / hidden_file;
+      if (fs::exists(hidden))
+        bundle["kit" / hidden.lexically_relative(course.root())] = packed(hidden);
+    }
+  } else {
+    for (auto& [name, file] : tasks_for_grader(settings, course, false))
+      bundle["assignment/" + name] = std::move(file);
+    overrides += " --assignment /autograder/source/assignment";
+  }
   for (const char* const script : {"setup.sh", "run_autograder"}) {
     bundle[script] = packed(kit.root / "hosted/gradescope" / script);
     bundle.at(script).content =
@@ -130,7 +145,7 @@ std::string to_gradescope_results(const Gradebook& book, const Store& store) {
                      {"score", grade.points},
                      {"max_score", grade.is_excused ? 0 : book.columns[i].points},
                      {"status", counts_as_passed(grade, book.columns[i]) ? "passed" : "failed"},
-                     {"output", account_of(grade, student, store)},
+                     {"output", account_of(book, grade, student, store)},
                      {"output_format", "text"},
                      {"extra_data", {{"state", name_in(grade_state_names, grade.state)}}}});
   }

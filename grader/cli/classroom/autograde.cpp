@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/owners.hpp"
 #include "classroom/exports/reports.hpp"
 #include "classroom/grading/assignment.hpp"
 #include "classroom/grading/reception.hpp"
@@ -22,6 +23,7 @@ struct Autograde {
   std::string service;
   std::string from;
   std::string out;
+  std::string student;
   SettingsOptions chosen;
   bool no_sandbox = false;
 
@@ -30,6 +32,8 @@ struct Autograde {
     declare_no_sandbox(options, no_sandbox);
     options.app.add_option("SERVICE", service, "One of " + hosted_services())->required();
     options.app.add_option("--from", from, "The folder with the student's files")->required();
+    options.app.add_option("--student", student,
+                           "Whose tasks count, where the service does not say");
     options.output("--out", out, {Format::json, Format::xml}, "The service's result file")
         ->required();
   }
@@ -59,22 +63,26 @@ struct Autograde {
     const Platform& platform = platform_named(lower_case(service));
     if (platform.publish == nullptr)
       throw Error("there is no service `{}`; choose from {}", service, hosted_services());
-    const Hosting hosting = hosting_on(platform, context);
+    chosen.enter_assignment(context);
+    Hosting hosting = hosting_on(platform, context);
     const ScratchFolder scratch;
     const Store store(scratch.path());
     Assignment assignment(context.kit(), context.course(), hosting.settings, store);
+    const Tasks& tasks = assignment.tasks();
+    if (!student.empty()) hosting.hand_in.people.front().keys["login"] = student;
+    if (tasks.set() != nullptr) find_owner(hosting.hand_in, *tasks.set());
     Ledger ledger;
+    if (tasks.set() != nullptr) ledger.options["assignment"] = tasks.set()->root;
     receive({.platform = std::string(platform.name), .hand_ins = {hosting.hand_in}}, hosting.from,
-            context.course(), assignment.exercises(), store, ledger);
-    assignment.enrol(ledger, {});
+            context.course(), tasks, store, ledger);
+    assignment.enrol(ledger, {}, {});
 
     Listener listener{.say = progress_listener(context, 0).say};
     if (platform.publishes_progress)
       listener.on_result = [&] { platform.publish(hosting, assignment.gradebook(), store); };
     listener.on_result();
     // One at a time, each to its end: there is little memory, and the time may run out.
-    grade_here(context.kit(), assignment.exercises(), store,
-               assignment.terms(hosting.hidden, no_sandbox),
+    grade_here(context.kit(), tasks, store, assignment.terms(hosting.hidden, no_sandbox),
                assignment.open_jobs(Assignment::Redo::nothing), 1, listener);
 
     // Through its stored form, which holds only valid UTF-8.
@@ -82,7 +90,8 @@ struct Autograde {
         parse_gradebook(json_text(gradebook_json(assignment.gradebook())), "the gradebook");
     context.say(printable(to_markdown(book, store)));
     if (platform.hides_log)
-      say_list(context, "For an appeal", replay_commands(book.students.front(), store));
+      say_list(context, "For an appeal",
+               replay_commands(book, book.students.front(), store, ledger));
     return exit_status(platform.publish(hosting, book, store));
   }
 };

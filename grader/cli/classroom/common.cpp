@@ -13,6 +13,15 @@ void declare_exercises(Options& options, std::vector<std::string>& ids) {
   options.list("--exercises", ids, "Their ids, as in vector-add,reduction");
 }
 
+void declare_hints(Options& options, std::optional<std::size_t>& kept) {
+  options.app.add_option("--hints", kept, "Only the first so many hints of each exercise")
+      ->check(CLI::NonNegativeNumber.description(""));
+  options.app
+      .add_flag_callback(
+          "--no-hints", [&kept] { kept = 0; }, "Hold all hints back")
+      ->excludes("--hints");
+}
+
 void declare_no_sandbox(Options& options, bool& no_sandbox) {
   options.app.add_flag("--no-sandbox", no_sandbox, "Run students' code with your own rights");
 }
@@ -22,10 +31,20 @@ void SettingsOptions::declare(Options& options) {
   options.device(device);
   CLI::App& app = options.app;
   app.add_option("--settings", file, "A TOML file with points, late policy and more");
+  app.add_option("--assignment", assignment, "The folder that `assign` wrote");
+  app.add_flag("--release-hidden,!--no-release-hidden", releases_hidden,
+               "Feedback shows the hidden cases, and the keys of questions");
   app.add_option("--seed", seed, "For the random inputs; by default a private one is drawn")
       ->check(CLI::NonNegativeNumber.description(""));
   app.add_flag("--no-timing", no_timing, "Timing does not count")
       ->excludes(app.add_flag("--timing", timing, "Timing counts after all"));
+}
+
+void SettingsOptions::enter_assignment(Context& context, const Choices& remembered) const {
+  const auto earlier = remembered.find("assignment");
+  const std::string folder =
+      assignment.empty() && earlier != remembered.end() ? earlier->second : assignment;
+  if (!folder.empty()) context.use(TaskSet::read(folder).any_course());
 }
 
 Choices SettingsOptions::choices(Context& context) const {
@@ -35,6 +54,8 @@ Choices SettingsOptions::choices(Context& context) const {
     if (!trim(id).empty()) ids.push_back(context.course().find(trim(id)).id);
   }
   if (!ids.empty()) given["exercises"] = join(ids, ",");
+  if (!assignment.empty()) given["assignment"] = TaskSet::read(assignment).root;
+  if (releases_hidden) given["release-hidden"] = *releases_hidden ? "true" : "false";
   if (!device.empty()) given["device"] = device;
   if (seed) given["seed"] = std::to_string(*seed);
   if (no_timing || timing) given["timing"] = timing ? "true" : "false";

@@ -14,14 +14,20 @@ struct SettingsOptions {
   std::optional<std::uint64_t> seed;
   bool no_timing = false;
   bool timing = false;
+  std::string assignment;
+  std::optional<bool> releases_hidden;
 
   void declare(Options& options);
+  /// Makes the tasks of --assignment, or else of `remembered`, the course. It comes before the
+  /// rest.
+  void enter_assignment(Context& context, const Choices& remembered = {}) const;
   [[nodiscard]] Choices choices(Context& context) const;
   /// The settings of `from`, if that is not empty, with these options over them.
   [[nodiscard]] Settings over(Context& context, const fs::path& from) const;
 };
 
 void declare_exercises(Options& options, std::vector<std::string>& ids);
+void declare_hints(Options& options, std::optional<std::size_t>& kept);
 void declare_no_sandbox(Options& options, bool& no_sandbox);
 
 /// Refuses a folder whose grading has not ended.
@@ -32,7 +38,8 @@ void say_list(Context& context, const std::string& title, const std::vector<std:
 
 /// For each failed exercise, the command that meets its first error again. It holds the seed of
 /// that one case, which tells nothing of the others if the class's seed is private.
-std::vector<std::string> replay_commands(const Student& student, const Store& store);
+std::vector<std::string> replay_commands(const Gradebook& book, const Student& student,
+                                         const Store& store, const Ledger& ledger);
 
 /// Says what is going on, and after each result how long the rest will take.
 Listener progress_listener(Context& context, std::size_t jobs);
@@ -42,6 +49,7 @@ void require_empty(const fs::path& folder);
 
 // Each adds the commands of its file.
 void add_pack_commands(CommandLine& line);
+void add_assign_command(CommandLine& line);
 void add_grade_commands(CommandLine& line);
 void add_appeal_command(CommandLine& line);
 void add_history_command(CommandLine& line);

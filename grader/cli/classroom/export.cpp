@@ -113,6 +113,7 @@ struct Export {
     if (!folders.empty())
       throw Error(
           "this format takes no folder of grades; it writes a grader, which the service runs");
+    chosen.enter_assignment(context);
     const Settings settings = chosen.over(context, chosen.file);
     (void)assigned_exercises(settings, context.course());
     if (settings.seed) context.say("The seed is left out: each submission gets one of its own.\n");
@@ -125,6 +126,7 @@ struct Export {
     write_bundle(grader.files, folder);
     for (const auto& [name, file] : grader.files)
       context.say(fmt::format("Wrote {}.\n", (folder / name).string()));
+    if (!grader.remark.empty()) context.say(grader.remark + '\n');
     return passed;
   }
 
@@ -141,10 +143,11 @@ struct Export {
     const Gradebook book = only_book();
     const fs::path folder = target("jplag");
     require_empty(folder);
+    chosen.enter_assignment(context, Store(folders.front()).ledger().options);
     write_jplag_folders(book, Store(folders.front()), context.course(), folder);
     context.say("Compare them with:\n");
     for (const Column& each : book.columns) {
-      if (each.is_rubric) continue;
+      if (each.is_rubric || context.course().find(each.exercise).is_question()) continue;
       if (subfolders(folder / each.exercise / "submissions").size() < 2) {
         context.say(fmt::format("  # {} has fewer than two submissions.\n", each.exercise));
         continue;

@@ -3,11 +3,14 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/owners.hpp"
+#include "classroom/assigning/questions.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/grading/assignment.hpp"
 #include "classroom/grading/history.hpp"
 #include "classroom/grading/reception.hpp"
 #include "classroom/grading/slurm.hpp"
+#include "classroom/intake/names.hpp"
 #include "cli/classroom/common.hpp"
 #include "execute/run/devices.hpp"
 #include "execute/seeds.hpp"
@@ -20,10 +23,12 @@ std::string as_options(const Choices& choices) {
   std::vector<std::string> options;
   for (const auto& [key, value] : choices) {
     if (key == "seed") continue;
-    options.push_back(key == "timing"   ? (value == "true" ? "--timing" : "--no-timing")
-                      : value.empty()   ? "--no-" + key
-                      : key == "roster" ? "--roster " + shell_quote(shown_path(value))
-                                        : fmt::format("--{} {}", key, shell_quote(value)));
+    const bool is_flag = key == "timing" || key == "release-hidden";
+    const bool is_path = key == "roster" || key == "assignment";
+    options.push_back(
+        is_flag || value.empty()
+            ? (value == "true" ? "--" : "--no-") + key
+            : fmt::format("--{} {}", key, shell_quote(is_path ? shown_path(value) : value)));
   }
   return join(options, " ");
 }
@@ -62,7 +67,8 @@ struct GradeCommand {
     declare_no_sandbox(options, no_sandbox);
     options.cluster(on, slurm_options);
     CLI::App& app = options.app;
-    app.add_option("INPUT", submissions, "A folder, or a platform's zip of all submissions")
+    app.add_option("INPUT", submissions,
+                   "A folder or a platform's zip of all submissions, or a sheet of answers")
         ->required();
     app.add_option("--out", out, "The folder for grades and feedback")->required();
     app.add_option("--roster", roster_file, "A CSV file of who is in the class");
@@ -127,21 +133,31 @@ struct GradeCommand {
     const auto before =
         claim && store.has_gradebook() ? std::optional(store.gradebook()) : std::nullopt;
     for (const std::string& student : forgotten) ledger.forget(student);
+    std::vector<fs::path> hidden = secrets_of(context.kit(), context.course_root());
+    chosen.enter_assignment(context, ledger.options);
     const Settings settings = recall_settings(context, ledger);
     Assignment assignment(context.kit(), context.course(), settings, store);
-    if (!settings.roster.empty()) (void)roster_of(read_roster_sheet(settings.roster));
+    const Tasks& tasks = assignment.tasks();
+    const Roster roster =
+        settings.roster.empty() ? Roster{} : roster_of(read_roster_sheet(settings.roster));
     if (!settings.device.empty() && on != "slurm")
       (void)choose_device(list_devices(context.kit()), settings.device);
     std::optional<Unpacker> unpacker(std::in_place, class_allowance);
-    Intake intake = read_class(input, *unpacker, store.root());
+    const ScratchFolder typed_answers;
+    const bool is_sheet =
+        tasks.set() != nullptr && fs::is_regular_file(input) && is_document_name(input.filename());
+    Intake intake = is_sheet ? read_answer_sheet(input, tasks.common(), typed_answers.path())
+                             : read_class(input, *unpacker, store.root());
+    if (tasks.set() != nullptr) find_owners(intake, *tasks.set(), roster.people, ledger);
 
     if (!claim) claim = store.claim();
     wait_for_earlier_tasks(store, progress_listener(context, 0));
     const Reception reception =
-        receive(std::move(intake), input, context.course(), assignment.exercises(), store, ledger);
+        receive(std::move(intake), input, context.course(), tasks, store, ledger);
     unpacker.reset();
     store.keep(ledger);
-    assignment.enrol(ledger, reception.problems);
+    assignment.enrol(ledger, reception.problems,
+                     tasks.set() == nullptr ? std::vector<Person>{} : tasks.set()->people());
     store.begin();
     if (reception.kept > 0) {
       context.say(fmt::format("Not in this input, and kept from earlier runs: {}.\n",
@@ -162,15 +178,16 @@ struct GradeCommand {
 
     std::set<fs::path> inputs{input};
     for (const Receipt& receipt : ledger.receipts) inputs.insert(receipt.input);
-    const Terms terms = assignment.terms({inputs.begin(), inputs.end()}, no_sandbox);
+    hidden.insert(hidden.end(), inputs.begin(), inputs.end());
+    const Terms terms = assignment.terms(hidden, no_sandbox);
     const Listener listener = progress_listener(context, jobs.size());
     try {
       if (on == "slurm") {
         grade_on_slurm(context.course().root(), store, terms, jobs,
                        {settings.slurm_options, settings.slurm_per_task, at_once}, listener);
       } else {
-        grade_here(context.kit(), assignment.exercises(), store, terms, jobs,
-                   at_once > 0 ? at_once : usable_cores(), listener);
+        grade_here(context.kit(), tasks, store, terms, jobs, at_once > 0 ? at_once : usable_cores(),
+                   listener);
       }
     } catch (const Interrupted&) {
       context.warn("stopped. What is graded is kept, and the same command goes on from there.");

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/questions.hpp"
 #include "classroom/exports/bundles.hpp"
 #include "classroom/intake/names.hpp"
 #include "cli/classroom/common.hpp"
@@ -59,6 +60,23 @@ std::string standing(const ExerciseProgress& progress, const Submission& submiss
   return name_of(progress.state) + " at its last check";
 }
 
+/// The answers to an assignment's questions always go along. Returns a line on each.
+std::string pack_answers(const fs::path& course, Bundle& bundle) {
+  std::string lines;
+  for (const fs::path& folder : subfolders(course / "questions")) {
+    const std::string id = folder.filename();
+    std::vector<Entry> entries;
+    for (const fs::path& file : files_below(folder))
+      entries.push_back({.path = {id, file.filename()}, .document = file});
+    const Placement answer = place_answer(entries, id);
+    if (answer.state == Placement::State::unclear) throw Error("{}", answer.cause);
+    for (const auto& [name, text] : answer.submission.files) bundle[id + '/' + name] = {text};
+    lines += fmt::format("  {:<20} {}\n", id,
+                         answer.submission.files.empty() ? "NOT ANSWERED" : "answered");
+  }
+  return lines;
+}
+
 struct Handout {
   std::string folder;
   SettingsOptions chosen;
@@ -66,13 +84,8 @@ struct Handout {
 
   void declare(Options& options) {
     declare_exercises(options, chosen.exercises);
-    CLI::App& app = options.app;
-    app.add_option("DIR", folder)->required();
-    app.add_option("--hints", kept_hints, "Only the first so many hints of each exercise")
-        ->check(CLI::NonNegativeNumber.description(""));
-    app.add_flag_callback(
-           "--no-hints", [this] { kept_hints = 0; }, "Hold all hints back")
-        ->excludes("--hints");
+    options.app.add_option("DIR", folder)->required();
+    declare_hints(options, kept_hints);
   }
 
   int run(Context& context) const {
@@ -107,6 +120,9 @@ struct Submit {
   int run(Context& context) const {
     std::vector<std::string> named = ids;
     named.insert(named.end(), listed.begin(), listed.end());
+    std::erase_if(named, [&](const std::string& id) {
+      return fs::exists(context.course().root() / "questions" / id / "README.md");
+    });
     const Workspace workspace = context.workspace();
     Progress progress = workspace.progress();
     Bundle bundle;
@@ -141,6 +157,7 @@ struct Submit {
         lines += fmt::format("    with {}\n", printable(name));
       }
     }
+    lines += pack_answers(context.course().root(), bundle);
     // The workspace may be any folder of the student's, so what lies at its top may be private.
     if (workspace.exists())
       std::ranges::copy_if(things_in(workspace.root(), zip), std::back_inserter(left_out),

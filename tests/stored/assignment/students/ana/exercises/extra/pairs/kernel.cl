@@ -1,0 +1,5 @@
+__kernel void combine(__global const float* x, __global float* y, uint n) {
+  // BEGIN YOUR CODE
+
+  // END YOUR CODE
+}
