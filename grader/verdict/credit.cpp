@@ -12,7 +12,8 @@ bool meets_budgets(const Credit& credit, const Exercise& exercise, const Evidenc
   const Outcome& run = *evidence.traffic;
   Usage usage(run.trace, run.arguments, evidence.profile, credit.budgets, exercise.reuse);
   judge_technique(usage);
-  return !has_error(usage.findings) && !(exercise.on_device && judge_inputs_read(usage, exercise.input_read));
+  return !has_error(usage.findings) &&
+         !(exercise.on_device && judge_inputs_read(usage, exercise.input_read));
 }
 
 }  // namespace

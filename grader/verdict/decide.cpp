@@ -151,7 +151,8 @@ bool Standing::may_earn_credit() const {
   if (exercise_.project) return false;
   // A student's samples have too few inputs to tell.
   if (exercise_.credits.empty() || exercise_.has_samples || !has_error(findings())) return false;
-  // A wrong answer may leave much of the input unread. Each credit has its own proof of who did the work.
+  // A wrong answer may leave much of the input unread. Each credit has its own proof of who did the
+  // work.
   const bool is_wrong = any_error({Code::wrong_result});
   const auto is_pardonable = [&](const Finding& each) {
     return !each.is_error() || each.code == Code::wrong_result || is_about_speed(each.code) ||
