@@ -34,7 +34,9 @@ Variant read_variant(const Exercise& exercise, const fs::path& folder) {
   const TomlTable table = TomlTable::read(folder / "variant.toml");
   if (table.text("about").empty()) table.refuse("about", "must say how this variant differs");
   Variant variant{.name = folder.parent_path().filename() / folder.filename(),
-                  .submission = read_solution(exercise),
+                  .submission = table.flag("from_skeleton", false)
+                                    ? read_submission(exercise.folder, exercise)
+                                    : read_solution(exercise),
                   .at = table.text("at", ""),
                   .says = table.text("says", "")};
   if (table.has("finding")) variant.finding = table.choice<Code>("finding", code_names);

@@ -150,7 +150,8 @@ class Projects(User):
         self.assertIn("on the same input, the answer is wrong", finding["message"])
 
     def test_a_host_that_computes_earns_nothing(self):
-        finding = self.refusal(program(f"{ON_HOST}\n{UPLOAD} advance(lab, data, 1, 0);fetch(data);"))
+        files = program(f"{ON_HOST}\n{UPLOAD} advance(lab, data, 1, 0); fetch(data);")
+        finding = self.refusal(files)
         self.assertEqual((finding["code"], finding["file"]), ("not-replayable", "host.cpp"))
         self.assertIn("on another input, the answer is wrong", finding["message"])
         finding = self.refusal(program(f"{ON_HOST} std::ranges::copy(own, y.begin());"))
@@ -181,7 +182,8 @@ class Projects(User):
             advance(lab, data, 2, 2);
             cl::Buffer next(lab.context, CL_MEM_ALLOC_HOST_PTR, bytes);
             void* to = queue.enqueueMapBuffer(next, CL_TRUE, CL_MAP_WRITE, 0, bytes);
-            void* from = queue.enqueueMapBuffer(data, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
+            const cl_map_flags both = CL_MAP_READ | CL_MAP_WRITE;
+            void* from = queue.enqueueMapBuffer(data, CL_TRUE, both, 0, bytes);
             std::memcpy(to, from, bytes);
             queue.enqueueUnmapMemObject(data, from);
             queue.enqueueUnmapMemObject(next, to);

@@ -36,6 +36,7 @@ TEST_CASE("the photo is grey, sharpened and scaled") {
   trial.call({in("photo", photo), out("result", result), value("rows", rows), value("cols", cols)});
 
   std::vector<double> grey;
+  grey.reserve(photo.size());
   for (const std::uint32_t pixel : photo) {
     grey.push_back(0.25 * (pixel & 255) + 0.625 * (pixel >> 8 & 255) + 0.125 * (pixel >> 16));
   }
@@ -46,6 +47,7 @@ TEST_CASE("the photo is grey, sharpened and scaled") {
     peak = std::max(peak, std::abs(sharp[i]));
   }
   std::vector<float> expected;
+  expected.reserve(sharp.size());
   for (const double each : sharp) expected.push_back(static_cast<float>(each / peak));
   // A sum of 81 terms is rounded as often, in the pixel and in the peak, which is 255 or more.
   CHECK_THAT(result, Matches(expected).within(2 * 81 * epsilon).with_columns(cols));

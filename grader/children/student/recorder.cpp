@@ -50,14 +50,15 @@ bool is_unwritten(const Tape::Piece& piece) {
 void drop_unused_uploads(std::vector<PlanStep>& steps) {
   std::set<std::size_t> used_later;
   std::vector<PlanStep> kept;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->kind == StepKind::upload && !used_later.contains(step->target)) continue;
-    if (step->kind == StepKind::download || step->kind == StepKind::copy)
-      used_later.insert(step->source);
-    for (const PlanArgument& each : step->launch.value_or(PlanLaunch{}).arguments) {
+  std::ranges::reverse(steps);
+  for (PlanStep& step : steps) {
+    if (step.kind == StepKind::upload && !used_later.contains(step.target)) continue;
+    if (step.kind == StepKind::download || step.kind == StepKind::copy)
+      used_later.insert(step.source);
+    for (const PlanArgument& each : step.launch.value_or(PlanLaunch{}).arguments) {
       if (each.buffer) used_later.insert(*each.buffer);
     }
-    kept.push_back(std::move(*step));
+    kept.push_back(std::move(step));
   }
   steps.assign(kept.rbegin(), kept.rend());
 }

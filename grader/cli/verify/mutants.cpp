@@ -47,8 +47,12 @@ std::string with_subscripts_swapped(const std::string& code) {
 
 std::vector<Mutant> mutants_of(const Submission& solution) {
   std::vector<Mutant> mutants;
-  for (const std::string file : {host_file, kernel_file}) {
-    const std::vector<std::string> lines = lines_of(solution.files.at(file));
+  for (const auto& source : solution.files) {
+    const std::string& file = source.first;
+    if (!file.ends_with(".cpp") && !file.ends_with(".cl")) continue;
+    // A project's further sources are changed in the ways of the first one of their language.
+    const std::string like = file.ends_with(".cl") ? kernel_file : host_file;
+    const std::vector<std::string> lines = lines_of(source.second);
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const std::string code = lines[i].substr(0, lines[i].find("//"));
       const auto add = [&](const char* kind, const std::string& changed) {
@@ -59,13 +63,13 @@ std::vector<Mutant> mutants_of(const Submission& solution) {
         mutants.back().submission.files[file] = join(all, "\n") + '\n';
       };
       for (const Rewrite& rewrite : rewrites) {
-        if (rewrite.file != file) continue;
+        if (rewrite.file != like) continue;
         for (auto at = code.find(rewrite.from); at != std::string::npos;
              at = code.find(rewrite.from, at + 1)) {
           add(rewrite.kind, std::string(code).replace(at, rewrite.from.size(), rewrite.to));
         }
       }
-      if (file == kernel_file) add("swap two indices", with_subscripts_swapped(code));
+      if (like == kernel_file) add("swap two indices", with_subscripts_swapped(code));
     }
   }
   return mutants;
