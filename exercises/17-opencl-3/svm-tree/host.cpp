@@ -11,7 +11,7 @@ struct Node {
 namespace {
 
 // The C functions return their errors, where the classes throw them.
-void check(cl_int error) {
+[[maybe_unused]] void check(cl_int error) {
   if (error != CL_SUCCESS) throw cl::Error(error, "a call for SVM");
 }
 
@@ -38,8 +38,8 @@ void find_floors(cltutor::Lab& lab, const Node* root, std::span<const cl_uint> q
   kernel.setArg(1, static_cast<cl_uint>(queries.size()));
   kernel.setArg(2, floors_buffer);
   // BEGIN YOUR CODE
-  // This passes a null pointer in place of the root.
-  check(clSetKernelArgSVMPointer(kernel(), 3, nullptr));
+  // This passes an empty buffer, which is a null pointer, in place of the root.
+  kernel.setArg(3, cl::Buffer());
   // END YOUR CODE
   // A round size leaves the driver a good choice of groups.
   lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, (queries.size() + 255) / 256 * 256);

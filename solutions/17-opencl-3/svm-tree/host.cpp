@@ -11,7 +11,7 @@ struct Node {
 namespace {
 
 // The C functions return their errors, where the classes throw them.
-void check(cl_int error) {
+[[maybe_unused]] void check(cl_int error) {
   if (error != CL_SUCCESS) throw cl::Error(error, "a call for SVM");
 }
 
