@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -91,6 +92,13 @@ std::string read_file(const fs::path& file) {
     content.append(block.data(), stream.gcount());
   }
   return content;
+}
+
+std::pair<Descriptor, Descriptor> socket_pair(const std::string& program) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw Error("cannot start {}: too many files are open", program);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 void write_draft(const fs::path& file, std::string_view content) {

@@ -32,6 +32,9 @@ class Descriptor {
   int number_ = -1;
 };
 
+/// The two ends of a line to a child. `program` is for the error.
+std::pair<Descriptor, Descriptor> socket_pair(const std::string& program);
+
 /// A fresh folder that is removed, with all it holds, at the end of the scope. It is locked for as
 /// long, so that one whose process was killed can be told from one in use.
 class ScratchFolder {

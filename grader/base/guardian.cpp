@@ -28,11 +28,8 @@ for group in $groups; do kill -s KILL -- "-$group"; done)";
 }  // namespace
 
 Guardian::Guardian() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw Error("cannot start /bin/sh: too many files are open");
-  line_ = Descriptor(ends[0]);
-  const Descriptor their_end(ends[1]);
+  Descriptor their_end;
+  std::tie(line_, their_end) = socket_pair("/bin/sh");
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -60,12 +60,8 @@ std::string Ending::mishap() const {
 }
 
 Supervised::Supervised(Command command, const Limits& limits, Output output) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error("cannot start {}: too many files are open", command.words.at(0));
-  }
-  channel_ = Descriptor(ends[0]);
-  const Descriptor their_channel(ends[1]);
+  Descriptor their_channel;
+  std::tie(channel_, their_channel) = socket_pair(command.words.at(0));
   command.inherited.insert(command.inherited.begin(), their_channel.get());
 
   Descriptor their_output;

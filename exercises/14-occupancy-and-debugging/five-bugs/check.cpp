@@ -7,12 +7,19 @@ using namespace cltutor::check;
 
 namespace {
 
+std::vector<Command> downloads_in(const Conduct& conduct) {
+  std::vector<Command> downloads = conduct.commands;
+  std::erase_if(downloads, [](const Command& each) {
+    return each.kind != Command::Kind::read && !each.map_reads;
+  });
+  return downloads;
+}
+
 /// Besides the smoothed heights, two more numbers must come from the device.
 void require_summary_from_kernels(const Trial& trial, const Conduct& conduct, std::size_t n) {
   std::size_t bytes = 0;
   Line last;
-  for (const Command& each : conduct.commands) {
-    if (each.kind != Command::Kind::read && !each.map_reads) continue;
+  for (const Command& each : downloads_in(conduct)) {
     bytes += each.bytes;
     last = each.at;
   }
@@ -29,8 +36,7 @@ void require_summary_unchanged(const Trial& trial, const Conduct& conduct, std::
   std::size_t other_bytes = 0;
   std::string fetched;
   Line last;
-  for (const Command& each : conduct.commands) {
-    if (each.kind != Command::Kind::read && !each.map_reads) continue;
+  for (const Command& each : downloads_in(conduct)) {
     if (each.bytes > sizeof(summary)) {
       other_bytes += each.bytes;
     } else {

@@ -36,12 +36,7 @@ std::vector<fs::path> things_in(const fs::path& folder, const fs::path& zip) {
 
 /// A report, or a figure or a table for one. `grade` would take kernel.cl.txt for a source.
 bool is_document(const fs::path& file) {
-  constexpr std::uintmax_t max_bytes = 64 << 20;
-  static const std::set<std::string> extensions{
-      ".csv", ".doc", ".docx", ".html", ".ipynb", ".jpeg", ".jpg", ".md",  ".ods", ".odt",
-      ".pdf", ".png", ".pptx", ".rst",  ".rtf",   ".svg",  ".tex", ".txt", ".typ", ".xlsx"};
-  return extensions.contains(lower_case(file.extension().string())) && fs::is_regular_file(file) &&
-         kind_of_file(file.filename()) == FileKind::other && fs::file_size(file) <= max_bytes;
+  return is_document_name(file.filename()) && fs::is_regular_file(file) && fs::file_size(file) <= max_document_bytes;
 }
 
 bool is_as_handed_out(const ExerciseProgress& progress, const std::string& name,
