@@ -36,7 +36,8 @@ std::vector<fs::path> things_in(const fs::path& folder, const fs::path& zip) {
 
 /// A report, or a figure or a table for one. `grade` would take kernel.cl.txt for a source.
 bool is_document(const fs::path& file) {
-  return is_document_name(file.filename()) && fs::is_regular_file(file) && fs::file_size(file) <= max_document_bytes;
+  return is_document_name(file.filename()) && fs::is_regular_file(file) &&
+         fs::file_size(file) <= max_document_bytes;
 }
 
 bool is_as_handed_out(const ExerciseProgress& progress, const std::string& name,

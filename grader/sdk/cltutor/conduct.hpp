@@ -67,7 +67,8 @@ struct Command {
   bool map_reads = false;
   bool map_writes = false;
   bool map_invalidates = false;
-  /// Up to 64 of those that it brought to the host. Of a rectangle or an image, only the first row counts.
+  /// Up to 64 of those that it brought to the host. Of a rectangle or an image, only the first row
+  /// counts.
   std::string first_bytes{};
   /// @}
 
