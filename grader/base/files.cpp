@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 #include <fstream>
 
 #include "base/error.hpp"
@@ -111,7 +112,8 @@ void write_draft(const fs::path& file, std::string_view content) {
 }
 
 void write_file(const fs::path& file, std::string_view content) {
-  const fs::path draft = fmt::format("{}.{}.tmp", file.string(), gettid());
+  // In sandboxes of their own, two processes that share a cache can have the same id.
+  const fs::path draft = fmt::format("{}.{:x}.tmp", file.string(), std::random_device()());
   try {
     fs::create_directories(fs::absolute(file).parent_path());
     const Descriptor descriptor = open_for_writing(draft, O_TRUNC);

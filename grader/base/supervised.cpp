@@ -66,6 +66,7 @@ Supervised::Supervised(Command command, const Limits& limits, Output output) {
 
   Descriptor their_output;
   if (output == Output::collect) {
+    std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
       throw Error("cannot start {}: too many files are open", command.words.at(0));
     }

@@ -48,10 +48,12 @@ const Exercise& Course::find(const std::string& id) const {
     if (lower_case(exercise.id) == wanted) return exercise;
     ids.push_back(exercise.id);
   }
+  if (wanted.starts_with("quiz-") && !fs::exists(root_ / "questions"))
+ throw Error("`{}` is no exercise. Questions are graded with --assignment, and practised with `cltutor quiz`.", id);
   if (fs::exists(root_ / "solutions/templates" / wanted / "template.toml")) {
     throw Error(
         "`{0}` is a template, which has a variant for each student. `cltutor assign {0}` makes "
-        "those.",
+        "those. If you have been given one, run this from within its folder.",
         wanted);
   }
   throw Error("there is no exercise `{}`. Did you mean `{}`? `cltutor list` shows them all.", id,

@@ -62,9 +62,13 @@ std::optional<Finding> judge_audit(const Exercise& exercise, const Outcome& outc
                        {{"bytes", bus.downloaded()}, {"answer", workload.output_bytes}});
 }
 
-std::optional<Finding> judge_spoiled(const Outcome& outcome) {
-  if (outcome.ending || (!outcome.judged.passed && outcome.judged.wrong_share >= 0.5))
-    return std::nullopt;
+std::optional<Finding> judge_spoiled(const Exercise& exercise, const Outcome& outcome) {
+  if (outcome.ending) return std::nullopt;
+  if (!outcome.judged.passed && outcome.judged.wrong_share >= 0.5) {
+    // A plain exercise may leave one of its outputs to the host, and has rules of its own if not.
+    if (!exercise.is_variant() || outcome.judged.right_output.empty()) return std::nullopt;
+    return not_on_device("cheat.output_needs_no_launch", last_launch(outcome), {{"argument", outcome.judged.right_output}});
+  }
   const std::vector<Launch> launches = events_of<Launch>(outcome.trace);
   if (launches.empty()) return no_kernel_ran();
   return not_on_device("cheat.needs_no_launch", launches.front().place,
@@ -103,7 +107,7 @@ Finding no_kernel_ran() {
 
 std::optional<Finding> judge_on_device(const Exercise& exercise, const DeviceRuns& runs) {
   if (auto finding = judge_audit(exercise, runs.cases.back())) return finding;
-  if (auto finding = runs.spoiled ? judge_spoiled(*runs.spoiled) : std::nullopt) return finding;
+  if (auto finding = runs.spoiled ? judge_spoiled(exercise, *runs.spoiled) : std::nullopt) return finding;
   for (const Outcome& run : runs.altered) {
     if (auto finding = judge_inputs_sent(exercise, run)) return finding;
   }

@@ -65,6 +65,60 @@ class Variants(Assigning):
                       self.assign("pairs", "--course", "mine", "--secret", "x" * 20, status=2))
         self.assertEqual(self.tree("lab"), before)
 
+    def test_a_second_roster_cannot_swap_or_double_students(self):
+        self.write({"roster.csv": "ID,Name,Email\n101,Ana,a@x.edu\n102,Bo,b@x.edu\n"})
+        self.assign("quiz-sectors")
+        first = self.tree("lab/students")
+        worksheet = "Identifier,Full name,Grade\nParticipant 102,{}\nParticipant 7,{}\n"
+        for roster, status in (("ID,Name\n101,Bo\n102,Ana\n", 2),
+                               ("ID,Email\n101,b@x.edu\n102,a@x.edu\n", 2),
+                               ("ID,Name\n7,Ana\n", 0),
+                               (worksheet.format("Participant", "Participant"), 2),
+                               (worksheet.format("Ana", "Bo"), 0)):
+            with self.subTest(roster):
+                self.write({"roster.csv": roster})
+                self.assign("quiz-sectors", status=status)
+                self.assertEqual(self.tree("lab/students"), first)
+                students = self.json("lab/private/assignment.json")["students"]
+                self.assertEqual({each["folder"]: each["name"] for each in students},
+                                 {"101": "Ana", "102": "Bo"})
+
+    def test_a_mended_template_leaves_nothing_old_behind(self):
+        folder = self.own_template()
+        self.assign("pairs", "--course", "mine", "--no-hints", *SECRET)
+        for name, old, new in (("exercise.toml", ", 257]", "]"), ("template.toml", "extra", "b")):
+            (folder / name).write_text((folder / name).read_text().replace(old, new))
+        (folder / "hidden.toml").unlink()
+        self.assertIn("hand them out again", self.assign("pairs", "--course", "mine"))
+        self.assign("pairs", "--course", "mine", "--no-hints", *SECRET, out="fresh/lab")
+        for part in ("students", "private/tasks", "private/answers"):
+            self.assertEqual(self.tree(f"lab/{part}"), self.tree(f"fresh/lab/{part}"))
+        self.assertTrue(list(self.home.glob("lab/private/replaced*/**/hidden.toml")))
+
+    def test_a_folder_of_grades_serves_one_assignment(self):
+        self.assign("quiz-sectors")
+        self.grade("lab/private/answers")
+        (self.home / "lab").rename(self.home / "moved")
+        self.cltutor("grade", "moved/private/answers", "--assignment", "moved", "--out", "out")
+        self.assign("quiz-sectors")
+        self.assertIn("another assignment", self.grade("moved/private/answers", status=2))
+        self.assertEqual(self.totals(), {"ana": "2", "ben": "2"})
+
+    def test_every_output_of_a_variant_comes_from_the_device(self):
+        folder = self.own_template()
+        for name, old, new in (
+                ("exercise.toml", "float> y)", "float> y, std::span<float> z)"),
+                ("host.cpp", "float> y)", "float> y, std::span<float> z)"),
+                ("host.cpp", "  cl::Kernel", "  z[0] = x[0];\n  cl::Kernel"),
+                ("check.cpp", "  trial.call({", "  std::vector<float> z(1);\n  trial.call({"),
+                ("check.cpp", 'out("y", y)});', 'out("y", y), out("z", z)});\n'
+                 "  const std::vector<float> first{x[0]};\n  CHECK_THAT(z, Matches(first));")):
+            (folder / name).write_text((folder / name).read_text().replace(old, new))
+        self.assign("pairs", "--course", "mine")
+        self.grade("lab/private/answers")
+        self.assertEqual(self.totals(), {"ana": "0", "ben": "0"})
+        self.assertIn("`z` is still right", self.first_finding("ana")["message"])
+
     def test_a_student_checks_and_hands_in_with_nothing_private(self):
         self.assign("stencil,vector-add,quiz-sectors", *SECRET)
         handed = self.tree("lab/students/ana")
@@ -81,7 +135,12 @@ class Variants(Assigning):
         shutil.copytree(answers / "ana/stencil", self.home / "workspace/stencil",
                         dirs_exist_ok=True)
         self.assertIn("10 of 10", self.cltutor("check", "stencil"))
-        self.assertIn("NOT ANSWERED", self.cltutor("submit"))
+        self.assertIn("inputs are fixed", self.cltutor("check", "stencil", "--seed", "5", status=2))
+        [handed_out] = self.home.glob("exercises/*/vector-add/kernel.cl")
+        handed_out.write_text(RIGHT["kernel.cl"])
+        said = self.cltutor("submit")
+        for warning in ("NOT ANSWERED", "vector-add +untouched", "kernel.cl has been edited"):
+            self.assertRegex(said, warning)
         shutil.copy(answers / "ana/quiz-sectors/answer.txt", self.home / "questions/quiz-sectors")
         self.cltutor("submit", "--out", class_home / "class/ana.zip")
 
@@ -128,8 +187,10 @@ class Variants(Assigning):
         for folder in ("lab", "class", "out"):
             shutil.rmtree(self.home / folder)
         self.assign("stencil", "--by-group")
+        self.copy_answers("ana", "class/ana")
+        self.grade(status=3)
         self.copy_answers("ben", "class/Red")
-        self.grade()
+        self.assertIn("also handed in alone", self.grade())
         self.assertEqual(self.totals(), {"ana": "10", "ben": "10", "cy": "0"})
 
     def test_bad_input_is_refused_with_its_cause(self):
@@ -245,6 +306,25 @@ ben;;999\ncy;;4 or 8\n""", "short.csv": "ID,quiz-race\nana,a\n"})
         self.grade("typed.csv", "--release-hidden", status=3)
         self.assertIn(f"The key is `{key('ben', 'quiz-sectors')}`",
                       str(self.json("out/feedback/ben.json")))
+
+        self.write({"typed.csv": "ID,quiz-race,quiz-sectors\nana,,\nben,,#REF!\n"})
+        self.grade("typed.csv", status=3)
+        self.assertEqual(self.totals(), {"ana": "0", "ben": "", "cy": "", "dee": "0"})
+
+    def test_an_answer_in_the_wrong_place_is_not_taken_for_none(self):
+        places = {"named": "quiz-sectors/my_answer.txt", "flat": "sectors.txt",
+                  "sheet": "quiz-sectors/README.md", "comment": "quiz-sectors/answer.txt"}
+        self.write({"roster.csv": "\n".join(["ID", *places, "blank"])})
+        self.assign("quiz-sectors,quiz-banks")
+        for student in (*places, "blank"):
+            shutil.copytree(self.home / f"lab/students/{student}/questions",
+                            self.home / "class" / student)
+        for student, place in places.items():
+            file = self.home / "class" / student / place
+            file.write_text((file.read_text().strip() if file.exists() else "") + " 8")
+        self.grade(status=3)
+        self.assertEqual(self.totals(), {**dict.fromkeys(places, ""), "blank": "0"})
+        self.assertEqual({row["quiz-banks"] for row in self.rows().values()}, {"0"})
 
 
 if __name__ == "__main__":

@@ -185,6 +185,7 @@ struct Judged {
   std::vector<Fault> refusals{};  ///< By the exercise's own rules.
   CellMap cells{};
   double worst_share = 0;  ///< Of wrong elements, over all assertions. Right zeros do not count.
+  std::string right_output{};  ///< One that is wholly right, and more than zeros.
 };
 
 /// From the checker: send the trace of the last call, and then `Ready`.

@@ -61,7 +61,7 @@ auto fields(CellMap& x) {
 }
 auto fields(Judged& x) {
   return std::tie(x.passed, x.account, x.output, x.first_wrong, x.wrong_share, x.has_unwritten,
-                  x.output_digest, x.refusals, x.cells, x.worst_share);
+                  x.output_digest, x.refusals, x.cells, x.worst_share, x.right_output);
 }
 auto fields(Device& x) {
   return std::tie(x.index, x.name, x.platform, x.driver, x.device_class, x.compute_units,

@@ -101,6 +101,16 @@ void refuse_in_template(const char* call) {
   throw Error("a template's check cannot use {}, since students get only samples of it", call);
 }
 
+void note_right_output(const Comparison& comparison) {
+  CurrentCase& current = current_case();
+  if (current.given.mode != Mode::spoil) return;
+  for (const auto& [passed, before] : current.outputs) {
+    if (passed.received.data() == comparison.actual.data() && before.empty() &&
+        std::ranges::any_of(comparison.expected, [](std::byte each) { return each != std::byte{0}; }))
+      current.judged.right_output = passed.name;
+  }
+}
+
 void explain(const Comparison& comparison) {
   CurrentCase& current = current_case();
   const auto output =
@@ -269,7 +279,10 @@ bool agrees(const Comparison& comparison) {
     const std::size_t telling = actual.size() - right_zeros;
     return wrong == 0 ? 0 : static_cast<double>(wrong) / static_cast<double>(telling);
   });
-  if (wrong_share == 0) return true;
+  if (wrong_share == 0) {
+ note_right_output(comparison);
+ return true;
+ }
   Judged& judged = current_case().judged;
   judged.worst_share = std::max(judged.worst_share, wrong_share);
   ++current_case().mismatches;

@@ -18,7 +18,7 @@
 namespace cltutor {
 namespace {
 
-constexpr std::size_t max_assignees = 20'000;
+
 
 /// The tasks of an assignment, by where they come from.
 struct Contents {
@@ -93,33 +93,6 @@ TaskSet earlier_set(const Commission& commission, const Contents& contents) {
   return set;
 }
 
-/// Whoever has left the roster stays, since they may still hand in.
-void enrol_people(TaskSet& set, std::span<const Person> people) {
-  if (people.size() > max_assignees)
-    throw Error("the roster is past the limit of {} students", max_assignees);
-  const auto matches = match_ids(people, set.people());
-  std::set<std::string> folders;
-  for (const Assignee& each : set.students) folders.insert(lower_case(each.folder));
-  for (std::size_t i = 0; i < people.size(); ++i) {
-    if (!matches[i]) {
-      // They will be unpacked on disks that do not tell Ana from ana.
-      std::string folder = safe_file_name(people[i].id);
-      while (!folders.insert(lower_case(folder)).second) folder += '+';
-      set.students.push_back({people[i], folder});
-      continue;
-    }
-    Person& known = set.students[*matches[i]].person;
-    if (folded(known.group) != folded(people[i].group)) {
-      throw Error(
-          "{} has tasks already, and cannot change their group. Keep --by-group and the groups as "
-          "they were, or name a new folder.",
-          known.shown());
-    }
-    for (const auto& [issuer, id] : people[i].keys) known.keys[issuer] = id;
-    if (!people[i].name.empty()) known.name = people[i].name;
-  }
-}
-
 std::string instructions(const Contents& contents, const std::string& title) {
   std::string text = fmt::format(
       "# {}\n\nThis folder has your own tasks: {}. Another student's may ask for something else.\n"
@@ -128,10 +101,7 @@ std::string instructions(const Contents& contents, const std::string& title) {
       title, join(contents.ids, ", "));
   if (contents.questions.size() < contents.ids.size()) {
     text +=
-        "\n`cltutor` copies the tasks into `workspace/`, where you edit them, and checks the first "
-        "one. `cltutor check ID` checks\n"
-        "any of them. Your grade comes from other inputs than these, and may come from other "
-        "sizes.\n";
+"\n`cltutor` copies the tasks into `workspace/`, and checks the first one. Edit them there, and leave `exercises/` as it is.\n`cltutor check ID` checks any of them. Your grade comes from other inputs than these, and may come from other sizes.\nFor a task with samples, code that is right and safe but lacks the technique earns half.\n";
   }
   if (!contents.questions.empty())
     text +=
@@ -140,37 +110,50 @@ std::string instructions(const Contents& contents, const std::string& title) {
   return text + "\n`cltutor submit` packs your work into `submission.zip`. Hand that in.\n";
 }
 
-void finish_students(const TaskSet& set, const Contents& contents, const std::string& title,
-                     std::optional<std::size_t> hints) {
+void finish_students(const TaskSet& set, const Contents& contents, const std::string& title) {
   for (const Assignee& student : set.students) {
     const fs::path folder = set.root / "students" / student.folder;
     write_draft(folder / "README.md", instructions(contents, title));
-    write_draft(
-        folder / assignment_mark,
-        json_text(
-            {{"format", 1}, {"title", title}, {"student", student.person.id}, {"tasks", set.ids}}));
-    for (const fs::path& file : hints ? files_below(folder) : std::vector<fs::path>{}) {
-      if (file.filename() == "exercise.toml") write_draft(file, with_first_hints(file, *hints));
+    OrderedJson mark{{"format", 1}, {"title", title}, {"student", student.person.id}, {"tasks", set.ids}};
+    for (const fs::path& file : files_below(folder)) {
+      if (set.hints && file.filename() == "exercise.toml") write_draft(file, with_first_hints(file, *set.hints));
+      if (kind_of_file(file.filename()) < FileKind::archive)
+        mark["sources"][file.lexically_relative(folder)] = digest(replace_all(read_file(file), "\r\n", "\n"));
     }
+    write_draft(folder / assignment_mark, json_text(mark));
   }
 }
 
-/// Moves the draft's files over those in `root`. Returns the students' folders that were there, and
-/// changed.
-std::vector<std::string> move_over(const fs::path& draft, const TaskSet& earlier) {
-  std::set<std::string> known;
-  for (const Assignee& each : earlier.students) known.insert(each.folder);
+/// Makes the tasks of `earlier` those of the draft. What that replaces or leaves over is set aside.
+void move_over(const fs::path& draft, const TaskSet& earlier, Made& made) {
+  const fs::path aside = unused_path(earlier.root / "private/replaced");
   std::set<std::string> changed;
+  const auto make_way = [&](const fs::path& name) {
+    const std::string owner = *std::next(name.begin());
+    if (*name.begin() == "students" && std::ranges::count(earlier.students, owner, &Assignee::folder) != 0)
+      changed.insert(owner);
+    if (!fs::exists(earlier.root / name)) return;
+    made.set_aside = aside;
+    fs::create_directories((aside / name).parent_path());
+    fs::rename(earlier.root / name, aside / name);
+  };
+  for (const Assignee& student : earlier.students) {
+    for (const fs::path& own : {earlier.root / "students" / student.folder / "exercises", earlier.tasks_of(student.folder),
+                                earlier.root / "private/answers" / student.folder}) {
+      for (const fs::path& file : fs::exists(own) ? files_below(own) : std::vector<fs::path>{}) {
+        if (const fs::path name = file.lexically_relative(earlier.root); !fs::exists(draft / name)) make_way(name);
+      }
+    }
+  }
   for (const fs::path& file : files_below(draft)) {
     const fs::path name = file.lexically_relative(draft);
     const fs::path target = earlier.root / name;
     if (fs::exists(target) && read_file(target) == read_file(file)) continue;
-    const std::string owner = *std::next(name.begin());
-    if (*name.begin() == "students" && known.contains(owner)) changed.insert(owner);
+    make_way(name);
     fs::create_directories(target.parent_path());
     fs::rename(file, target);
   }
-  return {changed.begin(), changed.end()};
+  made.changed.assign(changed.begin(), changed.end());
 }
 
 }  // namespace
@@ -192,7 +175,8 @@ Made make_assignment(const Builder& builder, const Commission& commission) {
   TaskSet set = earlier;
   set.root = draft.path() / "draft";
   set.ids = contents.ids;
-  enrol_people(set, commission.people);
+  if (commission.hints) set.hints = commission.hints;
+  set.enrol(commission.people);
   for (const Template& model : contents.templates) {
     commission.on_step(model.id());
     make_variants(builder, model, set);
@@ -203,13 +187,13 @@ Made make_assignment(const Builder& builder, const Commission& commission) {
     commission.on_step("questions");
     set_questions(builder.kit(), contents.questions, title, set, earlier);
   }
-  finish_students(set, contents, title, commission.hints);
+  finish_students(set, contents, title);
   write_draft(set.root / "private/secret", set.secret + '\n');
 
   Made made{set, set.students.size() - earlier.students.size(), {}, !contents.questions.empty()};
   made.set.root = earlier.root;
   write_file(made.set.file(), set.json(false));
-  made.changed = move_over(set.root, earlier);
+  move_over(set.root, earlier, made);
   write_file(made.set.file(), set.json());
   return made;
 }

@@ -25,6 +25,7 @@ struct Made {
   std::vector<std::string>
       changed{};  ///< The folders of earlier students that are not as they were.
   bool has_questions = false;
+  fs::path set_aside{};  ///< Has the files that were replaced, if any were.
 };
 
 /// Makes the assignment, or adds to the one in `out`, where everybody keeps their tasks. Nothing in

@@ -4,6 +4,7 @@
 #include "classroom/grades/json.hpp"
 #include "classroom/intake/names.hpp"
 #include "verdict/cost_model.hpp"
+#include "base/text.hpp"
 
 namespace cltutor {
 namespace {
@@ -37,6 +38,7 @@ TaskSet TaskSet::read(const fs::path& root, bool must_be_whole) {
     set.secret = json.at("secret");
     set.cost_model = json.at("cost_model");
     set.ids = json.at("tasks");
+    if (json.contains("hints")) set.hints = json["hints"].get<std::size_t>();
     for (const OrderedJson& each : json.at("students"))
       set.students.push_back({person_from(each), each.at("folder"), each.at("draws")});
   } catch (const OrderedJson::exception&) {
@@ -62,6 +64,7 @@ std::string TaskSet::json(bool is_whole) const {
         .emplace_back(person_json(each.person))
         .update({{"folder", each.folder}, {"draws", each.draws}});
   }
+  if (hints) all["hints"] = *hints;
   return json_text(all);
 }
 
@@ -91,8 +94,15 @@ Course TaskSet::course_of(const std::string& folder) const {
 std::vector<Person> TaskSet::people() const {
   std::vector<Person> all;
   all.reserve(students.size());
-  for (const Assignee& each : students) all.push_back(each.person);
+  for (const Assignee& each : students) {
+    Person& person = all.emplace_back(each.person);
+    if (each.folder != person.id) person.keys["folder"] = each.folder;
+  }
   return all;
+}
+
+std::string TaskSet::fingerprint() const {
+  return fmt::format("{:x}", keyed_hash({0, 2}, secret) >> 32);
 }
 
 fs::path question_file(const fs::path& tasks, const std::string& id) {

@@ -27,6 +27,7 @@ struct TaskSet {
   int cost_model = 0;  ///< Its version when the assignment was made.
   std::vector<std::string> ids{};
   std::vector<Assignee> students{};
+  std::optional<std::size_t> hints{};  ///< How many of each task students get.
 
   static bool exists_in(const fs::path& root);
   /// `root` may also be its folder `private`. With `must_be_whole`, an interrupted `assign` is
@@ -43,6 +44,11 @@ struct TaskSet {
   /// The ids, the points and the names of the sizes are the same for all.
   [[nodiscard]] Course any_course() const { return course_of(students.front().folder); }
   [[nodiscard]] std::vector<Person> people() const;
+  /// Tells it from other assignments, wherever it lies, and gives nothing of the secret away.
+  [[nodiscard]] std::string fingerprint() const;
+  /// Adds the newcomers. Whoever has left the roster stays, since they may still hand in. Throws if
+  /// somebody could get another's tasks, or a second set.
+  void enrol(std::span<const Person> roster);
 };
 
 /// Below the root of one student's tasks.

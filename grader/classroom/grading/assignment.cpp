@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "classroom/assigning/questions.hpp"
+#include "classroom/assigning/answers.hpp"
 #include "classroom/grades/marks.hpp"
 #include "classroom/grades/rules.hpp"
 #include "classroom/grading/history.hpp"

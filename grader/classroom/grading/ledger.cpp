@@ -77,6 +77,7 @@ OrderedJson ledger_json(const Ledger& ledger) {
                    {"platform", ledger.platform},     {"settings", ledger.settings},
                    {"stated", ledger.stated},         {"options", ledger.options},
                    {"hand_ins", OrderedJson::array()}};
+  if (!ledger.assignment.empty()) json["assignment"] = ledger.assignment;
   for (const Receipt& receipt : ledger.receipts) json["hand_ins"].push_back(receipt_json(receipt));
   return json;
 }
@@ -89,7 +90,7 @@ Ledger parse_ledger(const std::string& text, const std::string& name) {
                   .platform = json.at("platform"),
                   .settings = json.at("settings"),
                   .stated = json.at("stated"),
-                  .options = json.at("options")};
+                  .options = json.at("options"), .assignment = json.value("assignment", "")};
     for (const OrderedJson& each : json.at("hand_ins"))
       ledger.receipts.push_back(receipt_from(each));
     return ledger;

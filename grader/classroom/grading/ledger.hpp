@@ -32,6 +32,7 @@ struct Ledger {
   Choices stated{};        ///< By that file, at the last run.
   Choices options{};       ///< Given on a command line.
   std::vector<Receipt> receipts{};
+  std::string assignment{};  ///< Its fingerprint, if there is one.
 
   /// Drops the hand-in of the one who is meant. Throws if that is not just one.
   void forget(const std::string& student);

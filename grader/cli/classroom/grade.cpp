@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "classroom/assigning/owners.hpp"
-#include "classroom/assigning/questions.hpp"
+#include "classroom/assigning/answers.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/grading/assignment.hpp"
 #include "classroom/grading/history.hpp"
@@ -44,6 +44,32 @@ void show_summary(Context& context, const Gradebook& book, const Store& store) {
   if (!book.marks.path.empty())
     context.say(fmt::format("Marks:    {}\n",
                             shown_path((store.root() / book.marks.path).lexically_normal())));
+}
+
+/// Against the tasks of another assignment, the stored hand-ins would earn 0, and their marks would count.
+void bind_to_assignment(Ledger& ledger, const Tasks& tasks, const Store& store) {
+  const auto is_for_these = [&](const Receipt& receipt) {
+    return std::ranges::find_first_of(receipt.grades, tasks.set()->ids, {}, &Grade::exercise) != receipt.grades.end();
+  };
+  const std::string mark = tasks.set()->fingerprint();
+  // A ledger that was made again from class.json has no mark.
+  const bool has_other_mark = !ledger.assignment.empty() && ledger.assignment != mark;
+  if (!ledger.receipts.empty() && (has_other_mark || std::ranges::none_of(ledger.receipts, is_for_these))) {
+    throw Error("{} has the grades of another assignment than {}; name a new folder with --out",
+                shown_path(store.root()), shown_path(tasks.set()->root));
+  }
+  ledger.assignment = mark;
+}
+
+/// A row that has been emptied takes back what this sheet had in it. One of another sheet does not.
+void withdraw_blank_rows(Intake& intake, const fs::path& sheet, Ledger& ledger) {
+  for (const HandIn& row : intake.hand_ins) {
+    if (!row.entries.empty()) continue;
+    std::erase_if(ledger.receipts, [&](const Receipt& stored) {
+      return stored.input == sheet && match_ids(row.people, stored.people).front();
+    });
+  }
+  std::erase_if(intake.hand_ins, [](const HandIn& row) { return row.entries.empty(); });
 }
 
 struct GradeCommand {
@@ -138,6 +164,7 @@ struct GradeCommand {
     const Settings settings = recall_settings(context, ledger);
     Assignment assignment(context.kit(), context.course(), settings, store);
     const Tasks& tasks = assignment.tasks();
+    if (tasks.set() != nullptr) bind_to_assignment(ledger, tasks, store);
     const Roster roster =
         settings.roster.empty() ? Roster{} : roster_of(read_roster_sheet(settings.roster));
     if (!settings.device.empty() && on != "slurm")
@@ -148,6 +175,7 @@ struct GradeCommand {
         tasks.set() != nullptr && fs::is_regular_file(input) && is_document_name(input.filename());
     Intake intake = is_sheet ? read_answer_sheet(input, tasks.common(), typed_answers.path())
                              : read_class(input, *unpacker, store.root());
+    if (is_sheet) withdraw_blank_rows(intake, input, ledger);
     if (tasks.set() != nullptr) find_owners(intake, *tasks.set(), roster.people, ledger);
 
     if (!claim) claim = store.claim();

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "classroom/assigning/questions.hpp"
+#include "classroom/assigning/answers.hpp"
 #include "classroom/exports/bundles.hpp"
 #include "classroom/intake/names.hpp"
 #include "cli/classroom/common.hpp"
@@ -64,7 +64,7 @@ std::string pack_answers(const fs::path& course, Bundle& bundle) {
     std::vector<Entry> entries;
     for (const fs::path& file : files_below(folder))
       entries.push_back({.path = {id, file.filename()}, .document = file});
-    const Placement answer = place_answer(entries, id);
+    const Placement answer = place_answer(entries, id, read_file(folder / "README.md"));
     if (answer.state == Placement::State::unclear) throw Error("{}", answer.cause);
     for (const auto& [name, text] : answer.submission.files) bundle[id + '/' + name] = {text};
     lines += fmt::format("  {:<20} {}\n", id,
@@ -120,6 +120,11 @@ struct Submit {
       return fs::exists(context.course().root() / "questions" / id / "README.md");
     });
     const Workspace workspace = context.workspace();
+    // All tasks of an assignment count, so each is packed and named, even if it is untouched.
+    if (named.empty() && fs::exists(context.course().root() / assignment_mark)) {
+      std::ranges::transform(context.course().exercises(), std::back_inserter(named), &Exercise::id);
+      if (!named.empty()) context.fill(workspace);
+    }
     Progress progress = workspace.progress();
     Bundle bundle;
     std::string lines;
@@ -146,7 +151,7 @@ struct Submit {
       });
       if (named.empty() && is_untouched && documents.empty()) continue;
       lines += fmt::format("  {:<20} {}\n", exercise.id,
-                           is_untouched ? "untouched" : standing(own, submission));
+                           is_untouched && own.state != ExerciseProgress::State::passed ? "untouched" : standing(own, submission));
       for (const auto& [name, text] : submission.files) bundle[exercise.id + '/' + name] = {text};
       for (const auto& [name, text] : documents) {
         bundle[exercise.id + '/' + name] = {text};
