@@ -45,7 +45,7 @@ def seconds_for_each(folder: Path, task: str, answers: list[Sources], options: l
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--template", default="stencil")
-    parser.add_argument("--exercise", default="stencil-halo")
+    parser.add_argument("--exercise", default="vector-add")
     parser.add_argument("--students", type=int, default=300)
     parser.add_argument("--graded", type=int, default=60, help="how many of them hand in")
     parser.add_argument("--all", action="store_true", help="also assign all templates at once")

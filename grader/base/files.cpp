@@ -11,8 +11,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <random>
 #include <fstream>
+#include <random>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

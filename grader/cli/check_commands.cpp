@@ -37,7 +37,8 @@ struct Chosen {
 
   Submission submission(Context& context, const Exercise& exercise) const {
     if (exercise.has_samples && seed != CheckOptions{}.seed)
-      throw Error("`{}` comes with samples, whose inputs are fixed, so --seed cannot change them", exercise.id);
+      throw Error("`{}` comes with samples, whose inputs are fixed, so --seed cannot change them",
+                  exercise.id);
     if (!is_in_workspace())
       return solution ? read_solution(exercise) : read_submission(from, exercise);
     context.fill(context.workspace());

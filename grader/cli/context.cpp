@@ -22,7 +22,8 @@ void put(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-/// The files of a student's assignment that are no longer as they came, and that the workspace has a copy of.
+/// The files of a student's assignment that are no longer as they came, and that the workspace has
+/// a copy of.
 std::vector<fs::path> edited_handouts(const fs::path& root) {
   if (!fs::exists(root / assignment_mark)) return {};
   const OrderedJson mark = OrderedJson::parse(read_file(root / assignment_mark), nullptr, false);
@@ -30,7 +31,8 @@ std::vector<fs::path> edited_handouts(const fs::path& root) {
   if (!mark.contains("sources")) return edited;
   for (const auto& [name, known] : mark["sources"].items()) {
     const fs::path file = root / name;
-    if (fs::is_regular_file(file) && known != digest(replace_all(read_file(file), "\r\n", "\n"))) edited.push_back(file);
+    if (fs::is_regular_file(file) && known != digest(replace_all(read_file(file), "\r\n", "\n")))
+      edited.push_back(file);
   }
   return edited;
 }
@@ -70,7 +72,9 @@ const Course& Context::course() {
   course_.emplace(root);
   std::ranges::for_each(course_->exercises(), require_known_budgets);
   for (const fs::path& file : edited_handouts(root)) {
-    warn(fmt::format("{} has been edited, but only the files in {} are checked and handed in. Make your changes there.",
+    warn(fmt::format(
+        "{} has been edited, but only the files in {} are checked and handed in. Make your changes "
+        "there.",
         shown_path(file), shown_path(workspace().root() / file.parent_path().filename())));
   }
   return *course_;

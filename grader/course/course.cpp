@@ -49,7 +49,10 @@ const Exercise& Course::find(const std::string& id) const {
     ids.push_back(exercise.id);
   }
   if (wanted.starts_with("quiz-") && !fs::exists(root_ / "questions"))
- throw Error("`{}` is no exercise. Questions are graded with --assignment, and practised with `cltutor quiz`.", id);
+    throw Error(
+        "`{}` is no exercise. Questions are graded with --assignment, and practised with `cltutor "
+        "quiz`.",
+        id);
   if (fs::exists(root_ / "solutions/templates" / wanted / "template.toml")) {
     throw Error(
         "`{0}` is a template, which has a variant for each student. `cltutor assign {0}` makes "

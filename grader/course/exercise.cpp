@@ -121,7 +121,8 @@ Rate read_rate(const TomlTable& table, const Sizes& sizes) {
 std::vector<Sizes> read_hidden_cases(const Exercise& exercise) {
   const fs::path file = exercise.solution_folder / hidden_file;
   if (fs::exists(exercise.folder / hidden_file))
-    throw Error("{} lies with what students get; move it to {}", (exercise.folder / hidden_file).string(), file.string());
+    throw Error("{} lies with what students get; move it to {}",
+                (exercise.folder / hidden_file).string(), file.string());
   std::error_code closed;  // To a student, on a machine that they share with the instructor.
   if (!fs::exists(file, closed)) return {};
   const TomlTable table = TomlTable::read(file);

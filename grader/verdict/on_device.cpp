@@ -67,7 +67,8 @@ std::optional<Finding> judge_spoiled(const Exercise& exercise, const Outcome& ou
   if (!outcome.judged.passed && outcome.judged.wrong_share >= 0.5) {
     // A plain exercise may leave one of its outputs to the host, and has rules of its own if not.
     if (!exercise.is_variant() || outcome.judged.right_output.empty()) return std::nullopt;
-    return not_on_device("cheat.output_needs_no_launch", last_launch(outcome), {{"argument", outcome.judged.right_output}});
+    return not_on_device("cheat.output_needs_no_launch", last_launch(outcome),
+                         {{"argument", outcome.judged.right_output}});
   }
   const std::vector<Launch> launches = events_of<Launch>(outcome.trace);
   if (launches.empty()) return no_kernel_ran();
@@ -107,7 +108,8 @@ Finding no_kernel_ran() {
 
 std::optional<Finding> judge_on_device(const Exercise& exercise, const DeviceRuns& runs) {
   if (auto finding = judge_audit(exercise, runs.cases.back())) return finding;
-  if (auto finding = runs.spoiled ? judge_spoiled(exercise, *runs.spoiled) : std::nullopt) return finding;
+  if (auto finding = runs.spoiled ? judge_spoiled(exercise, *runs.spoiled) : std::nullopt)
+    return finding;
   for (const Outcome& run : runs.altered) {
     if (auto finding = judge_inputs_sent(exercise, run)) return finding;
   }

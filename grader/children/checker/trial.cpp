@@ -106,7 +106,8 @@ void note_right_output(const Comparison& comparison) {
   if (current.given.mode != Mode::spoil) return;
   for (const auto& [passed, before] : current.outputs) {
     if (passed.received.data() == comparison.actual.data() && before.empty() &&
-        std::ranges::any_of(comparison.expected, [](std::byte each) { return each != std::byte{0}; }))
+        std::ranges::any_of(comparison.expected,
+                            [](std::byte each) { return each != std::byte{0}; }))
       current.judged.right_output = passed.name;
   }
 }
@@ -280,9 +281,9 @@ bool agrees(const Comparison& comparison) {
     return wrong == 0 ? 0 : static_cast<double>(wrong) / static_cast<double>(telling);
   });
   if (wrong_share == 0) {
- note_right_output(comparison);
- return true;
- }
+    note_right_output(comparison);
+    return true;
+  }
   Judged& judged = current_case().judged;
   judged.worst_share = std::max(judged.worst_share, wrong_share);
   ++current_case().mismatches;

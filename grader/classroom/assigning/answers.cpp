@@ -42,25 +42,31 @@ std::string text_of_answer(const Entry& entry) {
 /// A question is unanswered only if nothing could hold the answer.
 void require_no_stray_answer(const Entry& entry, const std::string& id, const std::string& sheet) {
   const FileKind kind = kind_of_file(entry.path.back());
-  if (!entry.problem.empty() && kind >= FileKind::archive) throw Error("`{}`: {}.", entry.shown(), entry.problem);
+  if (!entry.problem.empty() && kind >= FileKind::archive)
+    throw Error("`{}`: {}.", entry.shown(), entry.problem);
   const std::string name = folded(fs::path(entry.path.back()).stem().string());
   const std::string folder = entry.path.size() > 1 ? folded(entry.path.end()[-2]) : "";
   const auto is_anothers = [&](const quiz::Kind& other) {
     return other.id != id && (folded(other.id) == name || folded(other.id) == folder);
   };
-  const bool has_telling_name = contains(name, "answer") || contains(name, "quiz") || contains(name, folded(id.substr(id.find('-'))));
-  if (kind != FileKind::other || std::ranges::any_of(quiz::kinds(), is_anothers) || (folder != folded(id) && !has_telling_name))
+  const bool has_telling_name = contains(name, "answer") || contains(name, "quiz") ||
+                                contains(name, folded(id.substr(id.find('-'))));
+  if (kind != FileKind::other || std::ranges::any_of(quiz::kinds(), is_anothers) ||
+      (folder != folded(id) && !has_telling_name))
     return;
   if (!entry.document.empty() && fs::file_size(entry.document) <= max_source_bytes) {
     const std::string text = folded(read_file(entry.document));
     if (text.empty() || text == folded(sheet) || text == folded(blank_answer)) return;
   }
-  throw Error("`{}` may hold the answer, which belongs on a line of its own in {}/{}, with no # before it.", entry.shown(), id, answer_file);
+  throw Error(
+      "`{}` may hold the answer, which belongs on a line of its own in {}/{}, with no # before it.",
+      entry.shown(), id, answer_file);
 }
 
 }  // namespace
 
-Placement place_answer(const std::vector<Entry>& entries, const std::string& id, const std::string& sheet) {
+Placement place_answer(const std::vector<Entry>& entries, const std::string& id,
+                       const std::string& sheet) {
   try {
     std::map<std::string, const Entry*> answers;
     std::uint64_t latest = 0;
@@ -139,7 +145,8 @@ Intake read_answer_sheet(const fs::path& file, std::span<const Exercise> assigne
     hand_in.people = {roster.people[listed - roster.rows.begin()]};
     intake.hand_ins.push_back(std::move(hand_in));
   }
-  if (std::ranges::all_of(intake.hand_ins, [](const HandIn& each) { return each.entries.empty(); })) throw Error("{} has no answer in it yet", file.string());
+  if (std::ranges::all_of(intake.hand_ins, [](const HandIn& each) { return each.entries.empty(); }))
+    throw Error("{} has no answer in it yet", file.string());
   return intake;
 }
 

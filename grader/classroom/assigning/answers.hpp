@@ -11,10 +11,13 @@
 namespace cltutor {
 
 constexpr const char* answer_file = "answer.txt";
-constexpr const char* blank_answer = "# Write your answer on the line below. README.md has the question.\n\n";
+constexpr const char* blank_answer =
+    "# Write your answer on the line below. README.md has the question.\n\n";
 
-/// Finds the answer to one question among a student's files. `sheet` is the question as they got it.
-Placement place_answer(const std::vector<Entry>& entries, const std::string& id, const std::string& sheet);
+/// Finds the answer to one question among a student's files. `sheet` is the question as they got
+/// it.
+Placement place_answer(const std::vector<Entry>& entries, const std::string& id,
+                       const std::string& sheet);
 
 /// Gives the grade its state, and `points` if the answer is right.
 void mark_answer(const quiz::Question& question, const std::string& answer, double points,

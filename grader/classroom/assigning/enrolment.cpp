@@ -19,15 +19,22 @@ bool share_an_address(const Person& one, const Person& other) {
 }
 
 [[noreturn]] void refuse_row(const Person& row, const Person& known, const char* doubt) {
-  throw Error("the roster has {}, and the assignment has {}. {} Give a roster with the ids and names of the first one, or name a new folder.",
-              row.shown(), known.shown(), doubt);
+  throw Error(
+      "the roster has {}, and the assignment has {}. {} Give a roster with the ids and names of "
+      "the first one, or name a new folder.",
+      row.shown(), known.shown(), doubt);
 }
 
 void update_assignee(Person& known, const Person& row) {
-  const bool has_other_name = !row.name.empty() && !known.name.empty() && !known.answers_to(row.name);
-  if (has_other_name && !share_an_address(row, known)) refuse_row(row, known, "They would get another's tasks.");
+  const bool has_other_name =
+      !row.name.empty() && !known.name.empty() && !known.answers_to(row.name);
+  if (has_other_name && !share_an_address(row, known))
+    refuse_row(row, known, "They would get another's tasks.");
   if (folded(known.group) != folded(row.group)) {
-    throw Error("{} has tasks already, and cannot change their group. Keep --by-group and the groups as they were, or name a new folder.", known.shown());
+    throw Error(
+        "{} has tasks already, and cannot change their group. Keep --by-group and the groups as "
+        "they were, or name a new folder.",
+        known.shown());
   }
   for (const auto& [issuer, id] : row.keys) known.keys[issuer] = id;
   if (!row.name.empty()) known.name = row.name;
@@ -36,11 +43,14 @@ void update_assignee(Person& known, const Person& row) {
 }  // namespace
 
 void TaskSet::enrol(std::span<const Person> roster) {
-  if (roster.size() > max_assignees) throw Error("the roster is past the limit of {} students", max_assignees);
+  if (roster.size() > max_assignees)
+    throw Error("the roster is past the limit of {} students", max_assignees);
   const std::vector<Person> known = people();
   const auto matches = match_people(roster, known);
   const std::set<std::optional<std::size_t>> met(matches.begin(), matches.end());
-  const auto has_kind_of_id = [&](const auto& key) { return known.front().keys.contains(key.first); };
+  const auto has_kind_of_id = [&](const auto& key) {
+    return known.front().keys.contains(key.first);
+  };
   std::set<std::string> folders;
   for (const Assignee& each : students) folders.insert(lower_case(each.folder));
 
@@ -51,16 +61,20 @@ void TaskSet::enrol(std::span<const Person> roster) {
       const bool is_alike = share_an_address(row, known[other]) ||
                             (!matches[i] && !row.name.empty() && known[other].answers_to(row.name));
       // A namesake or a shared address is no doubt where each has a row with their own id.
-      const bool has_own_row = matches[i] ? known[*matches[i]].id == row.id && share_an_address(row, known[*matches[i]]) : met.contains(other);
+      const bool has_own_row =
+          matches[i] ? known[*matches[i]].id == row.id && share_an_address(row, known[*matches[i]])
+                     : met.contains(other);
       if (is_alike && !has_own_row) refuse_row(row, known[other], "They may be the same.");
-      if (!matches[i] && row.id == known[other].id) refuse_row(row, known[other], "They have the same id.");
+      if (!matches[i] && row.id == known[other].id)
+        refuse_row(row, known[other], "They have the same id.");
     }
     if (matches[i]) {
       update_assignee(students[*matches[i]].person, row);
       continue;
     }
     if (!known.empty() && std::ranges::none_of(row.keys, has_kind_of_id))
-      refuse_row(row, known.front(), "Their ids are of different kinds, so nothing tells who is new.");
+      refuse_row(row, known.front(),
+                 "Their ids are of different kinds, so nothing tells who is new.");
     // They will be unpacked on disks that do not tell Ana from ana.
     std::string folder = safe_file_name(row.id);
     while (!folders.insert(lower_case(folder)).second) folder += '+';

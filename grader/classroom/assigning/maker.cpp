@@ -18,8 +18,6 @@
 namespace cltutor {
 namespace {
 
-
-
 /// The tasks of an assignment, by where they come from.
 struct Contents {
   std::vector<std::string> ids;
@@ -101,7 +99,10 @@ std::string instructions(const Contents& contents, const std::string& title) {
       title, join(contents.ids, ", "));
   if (contents.questions.size() < contents.ids.size()) {
     text +=
-"\n`cltutor` copies the tasks into `workspace/`, and checks the first one. Edit them there, and leave `exercises/` as it is.\n`cltutor check ID` checks any of them. Your grade comes from other inputs than these, and may come from other sizes.\nFor a task with samples, code that is right and safe but lacks the technique earns half.\n";
+        "\n`cltutor` copies the tasks into `workspace/`, and checks the first one. Edit them "
+        "there, and leave `exercises/` as it is.\n`cltutor check ID` checks any of them. Your "
+        "grade comes from other inputs than these, and may come from other sizes.\nFor a task with "
+        "samples, code that is right and safe but lacks the technique earns half.\n";
   }
   if (!contents.questions.empty())
     text +=
@@ -114,11 +115,14 @@ void finish_students(const TaskSet& set, const Contents& contents, const std::st
   for (const Assignee& student : set.students) {
     const fs::path folder = set.root / "students" / student.folder;
     write_draft(folder / "README.md", instructions(contents, title));
-    OrderedJson mark{{"format", 1}, {"title", title}, {"student", student.person.id}, {"tasks", set.ids}};
+    OrderedJson mark{
+        {"format", 1}, {"title", title}, {"student", student.person.id}, {"tasks", set.ids}};
     for (const fs::path& file : files_below(folder)) {
-      if (set.hints && file.filename() == "exercise.toml") write_draft(file, with_first_hints(file, *set.hints));
+      if (set.hints && file.filename() == "exercise.toml")
+        write_draft(file, with_first_hints(file, *set.hints));
       if (kind_of_file(file.filename()) < FileKind::archive)
-        mark["sources"][file.lexically_relative(folder)] = digest(replace_all(read_file(file), "\r\n", "\n"));
+        mark["sources"][file.lexically_relative(folder)] =
+            digest(replace_all(read_file(file), "\r\n", "\n"));
     }
     write_draft(folder / assignment_mark, json_text(mark));
   }
@@ -130,7 +134,8 @@ void move_over(const fs::path& draft, const TaskSet& earlier, Made& made) {
   std::set<std::string> changed;
   const auto make_way = [&](const fs::path& name) {
     const std::string owner = *std::next(name.begin());
-    if (*name.begin() == "students" && std::ranges::count(earlier.students, owner, &Assignee::folder) != 0)
+    if (*name.begin() == "students" &&
+        std::ranges::count(earlier.students, owner, &Assignee::folder) != 0)
       changed.insert(owner);
     if (!fs::exists(earlier.root / name)) return;
     made.set_aside = aside;
@@ -138,10 +143,12 @@ void move_over(const fs::path& draft, const TaskSet& earlier, Made& made) {
     fs::rename(earlier.root / name, aside / name);
   };
   for (const Assignee& student : earlier.students) {
-    for (const fs::path& own : {earlier.root / "students" / student.folder / "exercises", earlier.tasks_of(student.folder),
-                                earlier.root / "private/answers" / student.folder}) {
+    for (const fs::path& own :
+         {earlier.root / "students" / student.folder / "exercises",
+          earlier.tasks_of(student.folder), earlier.root / "private/answers" / student.folder}) {
       for (const fs::path& file : fs::exists(own) ? files_below(own) : std::vector<fs::path>{}) {
-        if (const fs::path name = file.lexically_relative(earlier.root); !fs::exists(draft / name)) make_way(name);
+        if (const fs::path name = file.lexically_relative(earlier.root); !fs::exists(draft / name))
+          make_way(name);
       }
     }
   }

@@ -51,8 +51,7 @@ void set_questions(const Kit& kit, std::span<const std::string> kinds, const std
     const std::string& folder = set.students[i].folder;
     for (const quiz::Question& question : papers[i].questions) {
       const fs::path handed = set.root / "students" / folder / "questions" / question.kind;
-      write_draft(handed / "README.md",
-                  sheet_of(question));
+      write_draft(handed / "README.md", sheet_of(question));
       write_draft(handed / answer_file, blank_answer);
       write_draft(question_file(set.tasks_of(folder), question.kind),
                   json_text(quiz::question_json(question)));
@@ -68,10 +67,13 @@ void set_questions(const Kit& kit, std::span<const std::string> kinds, const std
   write_draft(exam / "moodle.xml", quiz::moodle_xml(title, papers));
   write_draft(exam / "canvas-qti.zip", make_zip(qti));
   std::vector<std::string> earlier_kinds = earlier.ids;
-  std::erase_if(earlier_kinds, [&](const std::string& id) { return std::ranges::count(kinds, id) == 0; });
+  std::erase_if(earlier_kinds,
+                [&](const std::string& id) { return std::ranges::count(kinds, id) == 0; });
   const fs::path sheet = earlier.root / "private/exam/answers.csv";
-  const bool has_answers = fs::exists(sheet) && read_file(sheet) != blank_answer_sheet(earlier_kinds, earlier);
-  write_draft(exam / (has_answers ? "answers-blank.csv" : "answers.csv"), blank_answer_sheet(kinds, set));
+  const bool has_answers =
+      fs::exists(sheet) && read_file(sheet) != blank_answer_sheet(earlier_kinds, earlier);
+  write_draft(exam / (has_answers ? "answers-blank.csv" : "answers.csv"),
+              blank_answer_sheet(kinds, set));
 }
 
 }  // namespace cltutor

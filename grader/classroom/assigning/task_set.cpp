@@ -1,10 +1,10 @@
 #include "classroom/assigning/task_set.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "classroom/grades/json.hpp"
 #include "classroom/intake/names.hpp"
 #include "verdict/cost_model.hpp"
-#include "base/text.hpp"
 
 namespace cltutor {
 namespace {

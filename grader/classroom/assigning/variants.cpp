@@ -33,7 +33,8 @@ class Dealer {
       if (earlier == student.draws.end()) continue;
       if (!model.has(earlier->second)) {
         throw Error(
-            "{} has the variant with {}, and {} now has other choices, or lacks one of those options. Keep them as they were, or name a new folder.",
+            "{} has the variant with {}, and {} now has other choices, or lacks one of those "
+            "options. Keep them as they were, or name a new folder.",
             student.person.shown(), describe(earlier->second), model.folder().string());
       }
       taken_.insert(lot.draw.emplace(earlier->second));

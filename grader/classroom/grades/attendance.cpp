@@ -152,9 +152,13 @@ void apply_roster(Gradebook& book, const Settings& settings, std::vector<Person>
   }
   share_times(students);
   for (const Student* const stray : attendance.strays) {
-    if (std::ranges::count(students, stray->person.id, [](const Student& each) { return each.person.id; }) != 0 &&
-        std::ranges::any_of(roster.people, [&](const Person& row) { return row.id == stray->person.id && !row.group.empty(); })) {
-      book.problems.push_back(fmt::format("{} also handed in alone. Their group's hand-in counts.", stray->person.shown()));
+    if (std::ranges::count(students, stray->person.id,
+                           [](const Student& each) { return each.person.id; }) != 0 &&
+        std::ranges::any_of(roster.people, [&](const Person& row) {
+          return row.id == stray->person.id && !row.group.empty();
+        })) {
+      book.problems.push_back(fmt::format("{} also handed in alone. Their group's hand-in counts.",
+                                          stray->person.shown()));
       continue;
     }
     students.push_back(*stray);

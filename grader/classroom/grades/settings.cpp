@@ -194,7 +194,8 @@ std::vector<Exercise> assigned_exercises(const Settings& settings, const Course&
     std::ranges::transform(course.exercises(), std::back_inserter(ids), &Exercise::id);
   if (ids.empty()) {
     throw Error(
-        "say which exercises count, as in --exercises vector-add,reduction, in the settings, or with --assignment");
+        "say which exercises count, as in --exercises vector-add,reduction, in the settings, or "
+        "with --assignment");
   }
   std::vector<Exercise> assigned;
   for (const std::string& id : ids) {

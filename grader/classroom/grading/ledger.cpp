@@ -90,7 +90,8 @@ Ledger parse_ledger(const std::string& text, const std::string& name) {
                   .platform = json.at("platform"),
                   .settings = json.at("settings"),
                   .stated = json.at("stated"),
-                  .options = json.at("options"), .assignment = json.value("assignment", "")};
+                  .options = json.at("options"),
+                  .assignment = json.value("assignment", "")};
     for (const OrderedJson& each : json.at("hand_ins"))
       ledger.receipts.push_back(receipt_from(each));
     return ledger;

@@ -8,11 +8,11 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "classroom/assigning/answers.hpp"
 #include "classroom/assigning/questions.hpp"
 #include "classroom/grading/documents.hpp"
 #include "classroom/intake/names.hpp"
 #include "classroom/intake/placement.hpp"
-#include "classroom/assigning/answers.hpp"
 
 namespace cltutor {
 namespace {
@@ -44,10 +44,10 @@ Placements place_all(const std::vector<Entry>& entries, const HandIn& hand_in, c
   std::vector<Exercise> code;
   for (const Exercise& each : tasks.of(hand_in.tasks)) {
     if (each.is_question()) {
- placements[each.id] = place_answer(entries, each.id, sheet_of(read_question(each.question)));
- } else {
- code.push_back(each);
- }
+      placements[each.id] = place_answer(entries, each.id, sheet_of(read_question(each.question)));
+    } else {
+      code.push_back(each);
+    }
   }
   placements.merge(place_files(entries, course, code));
   return placements;

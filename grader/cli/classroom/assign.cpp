@@ -88,7 +88,8 @@ struct Assign {
                             own_invocation().command(fmt::format(
                                 "grade INPUT --assignment {} --out OUT", shell_quote(out)))));
     if (!made.set_aside.empty())
- context.say(fmt::format("The files that this has replaced are in {}.\n", shown_path(made.set_aside)));
+      context.say(
+          fmt::format("The files that this has replaced are in {}.\n", shown_path(made.set_aside)));
     if (!made.changed.empty()) {
       context.say(context.style().wrap(
           printable(fmt::format("These folders have changed, so hand them out again: {}",

@@ -3,8 +3,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "classroom/assigning/owners.hpp"
 #include "classroom/assigning/answers.hpp"
+#include "classroom/assigning/owners.hpp"
 #include "classroom/grades/roster.hpp"
 #include "classroom/grading/assignment.hpp"
 #include "classroom/grading/history.hpp"
@@ -46,15 +46,18 @@ void show_summary(Context& context, const Gradebook& book, const Store& store) {
                             shown_path((store.root() / book.marks.path).lexically_normal())));
 }
 
-/// Against the tasks of another assignment, the stored hand-ins would earn 0, and their marks would count.
+/// Against the tasks of another assignment, the stored hand-ins would earn 0, and their marks would
+/// count.
 void bind_to_assignment(Ledger& ledger, const Tasks& tasks, const Store& store) {
   const auto is_for_these = [&](const Receipt& receipt) {
-    return std::ranges::find_first_of(receipt.grades, tasks.set()->ids, {}, &Grade::exercise) != receipt.grades.end();
+    return std::ranges::find_first_of(receipt.grades, tasks.set()->ids, {}, &Grade::exercise) !=
+           receipt.grades.end();
   };
   const std::string mark = tasks.set()->fingerprint();
   // A ledger that was made again from class.json has no mark.
   const bool has_other_mark = !ledger.assignment.empty() && ledger.assignment != mark;
-  if (!ledger.receipts.empty() && (has_other_mark || std::ranges::none_of(ledger.receipts, is_for_these))) {
+  if (!ledger.receipts.empty() &&
+      (has_other_mark || std::ranges::none_of(ledger.receipts, is_for_these))) {
     throw Error("{} has the grades of another assignment than {}; name a new folder with --out",
                 shown_path(store.root()), shown_path(tasks.set()->root));
   }

@@ -122,7 +122,8 @@ struct Submit {
     const Workspace workspace = context.workspace();
     // All tasks of an assignment count, so each is packed and named, even if it is untouched.
     if (named.empty() && fs::exists(context.course().root() / assignment_mark)) {
-      std::ranges::transform(context.course().exercises(), std::back_inserter(named), &Exercise::id);
+      std::ranges::transform(context.course().exercises(), std::back_inserter(named),
+                             &Exercise::id);
       if (!named.empty()) context.fill(workspace);
     }
     Progress progress = workspace.progress();
@@ -151,7 +152,9 @@ struct Submit {
       });
       if (named.empty() && is_untouched && documents.empty()) continue;
       lines += fmt::format("  {:<20} {}\n", exercise.id,
-                           is_untouched && own.state != ExerciseProgress::State::passed ? "untouched" : standing(own, submission));
+                           is_untouched && own.state != ExerciseProgress::State::passed
+                               ? "untouched"
+                               : standing(own, submission));
       for (const auto& [name, text] : submission.files) bundle[exercise.id + '/' + name] = {text};
       for (const auto& [name, text] : documents) {
         bundle[exercise.id + '/' + name] = {text};
