@@ -88,8 +88,8 @@ class Cluster(User):
         self.assertEqual(said.count("Slurm job"), 1)
         self.assertEqual(self.totals(), {"a": "0"})
 
-    def test_variants_hidden_cases_and_credits_reach_the_nodes(self):
-        self.assign("stencil,vector-add")
+    def test_variants_projects_hidden_cases_and_credits_reach_the_nodes(self):
+        self.assign("stencil,vector-add,k-means")
         short = changed(RIGHT, "kernel.cl", "a[i] + b[i]",
                         "get_global_size(0) == 77 ? 0 : a[i] + b[i]")
         self.write({**below("lab/private/answers/ben/vector-add", short), "grading.toml": """
@@ -99,7 +99,7 @@ class Cluster(User):
             """})
         self.cltutor("grade", "lab/private/answers", "--assignment", "lab", "--out", "out",
                      "--settings", "grading.toml", "--on", "slurm")
-        self.assertEqual(self.totals(), {"ana": "20", "ben": "13"})
+        self.assertEqual(self.totals(), {"ana": "120", "ben": "113"})
 
     def test_a_class_gets_the_same_grades_as_here(self):
         for student, files in {"a": RIGHT, "b": WRONG, "c": BROKEN}.items():

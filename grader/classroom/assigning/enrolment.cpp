@@ -18,6 +18,16 @@ bool share_an_address(const Person& one, const Person& other) {
   });
 }
 
+/// Two who have none of these in common need no closer look.
+std::vector<std::string> signs_of(const Person& person) {
+  std::vector<std::string> words = folded_words(person.name);
+  std::ranges::sort(words);
+  std::vector<std::string> signs{lower_case(person.id), join(words, " ")};
+  for (const auto& [issuer, id] : person.keys) signs.push_back(lower_case(id));
+  std::erase(signs, "");
+  return signs;
+}
+
 [[noreturn]] void refuse_row(const Person& row, const Person& known, const char* doubt) {
   throw Error(
       "the roster has {}, and the assignment has {}. {} Give a roster with the ids and names of "
@@ -51,12 +61,19 @@ void TaskSet::enrol(std::span<const Person> roster) {
   const auto has_kind_of_id = [&](const auto& key) {
     return known.front().keys.contains(key.first);
   };
+  std::map<std::string, std::set<std::size_t>> known_by_sign;
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    for (const std::string& sign : signs_of(known[i])) known_by_sign[sign].insert(i);
+  }
   std::set<std::string> folders;
   for (const Assignee& each : students) folders.insert(lower_case(each.folder));
 
   for (std::size_t i = 0; i < roster.size(); ++i) {
     const Person& row = roster[i];
-    for (std::size_t other = 0; other < known.size(); ++other) {
+    std::set<std::size_t> similar;
+    for (const std::string& sign : signs_of(row))
+      similar.insert(known_by_sign[sign].begin(), known_by_sign[sign].end());
+    for (const std::size_t other : similar) {
       if (matches[i] == other) continue;
       const bool is_alike = share_an_address(row, known[other]) ||
                             (!matches[i] && !row.name.empty() && known[other].answers_to(row.name));

@@ -131,12 +131,12 @@ void finish_students(const TaskSet& set, const Contents& contents, const std::st
 /// Makes the tasks of `earlier` those of the draft. What that replaces or leaves over is set aside.
 void move_over(const fs::path& draft, const TaskSet& earlier, Made& made) {
   const fs::path aside = unused_path(earlier.root / "private/replaced");
+  std::set<std::string> known;
+  for (const Assignee& each : earlier.students) known.insert(each.folder);
   std::set<std::string> changed;
   const auto make_way = [&](const fs::path& name) {
     const std::string owner = *std::next(name.begin());
-    if (*name.begin() == "students" &&
-        std::ranges::count(earlier.students, owner, &Assignee::folder) != 0)
-      changed.insert(owner);
+    if (*name.begin() == "students" && known.contains(owner)) changed.insert(owner);
     if (!fs::exists(earlier.root / name)) return;
     made.set_aside = aside;
     fs::create_directories((aside / name).parent_path());

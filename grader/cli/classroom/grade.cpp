@@ -66,12 +66,13 @@ void bind_to_assignment(Ledger& ledger, const Tasks& tasks, const Store& store) 
 
 /// A row that has been emptied takes back what this sheet had in it. One of another sheet does not.
 void withdraw_blank_rows(Intake& intake, const fs::path& sheet, Ledger& ledger) {
+  std::set<std::string> blank;
   for (const HandIn& row : intake.hand_ins) {
-    if (!row.entries.empty()) continue;
-    std::erase_if(ledger.receipts, [&](const Receipt& stored) {
-      return stored.input == sheet && match_ids(row.people, stored.people).front();
-    });
+    if (row.entries.empty()) blank.insert(row.people.front().id);
   }
+  std::erase_if(ledger.receipts, [&](const Receipt& stored) {
+    return stored.input == sheet && blank.contains(stored.people.front().id);
+  });
   std::erase_if(intake.hand_ins, [](const HandIn& row) { return row.entries.empty(); });
 }
 

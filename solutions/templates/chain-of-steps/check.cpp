@@ -44,8 +44,8 @@ template <typename T>
 void shuffle_all(const Trial& trial, std::vector<T>& data, const std::vector<T>& key) {
   const std::string shuffle = trial.choice("shuffle");
   if (shuffle == "reverse") std::ranges::reverse(data);
-  if (shuffle == "halves") std::ranges::rotate(data, data.begin() + data.size() / 2);
-  if (shuffle == "roll") std::ranges::rotate(data, data.end() - 1);
+  if (shuffle == "halves") std::rotate(data.begin(), data.begin() + data.size() / 2, data.end());
+  if (shuffle == "roll") std::rotate(data.begin(), data.end() - 1, data.end());
   if (shuffle == "pairs") {
     for (std::size_t i = 1; i < data.size(); i += 2) std::swap(data[i - 1], data[i]);
   }

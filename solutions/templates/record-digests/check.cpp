@@ -14,8 +14,10 @@ std::vector<std::size_t> places_in(std::size_t batch, std::size_t width, const s
   std::iota(places.begin(), places.end(), 0);
   const bool is_odd = batch % 2 == 1;
   if (rule == "backwards" || (rule == "snake" && is_odd)) std::ranges::reverse(places);
-  if (rule == "skewed") std::ranges::rotate(places, places.begin() + 8 * batch % width);
-  if (rule == "staggered" && is_odd) std::ranges::rotate(places, places.begin() + width / 2);
+  if (rule == "skewed")
+    std::rotate(places.begin(), places.begin() + 8 * batch % width, places.end());
+  if (rule == "staggered" && is_odd)
+    std::rotate(places.begin(), places.begin() + width / 2, places.end());
   return places;
 }
 
@@ -24,7 +26,7 @@ std::vector<std::size_t> sources_of(std::size_t fields, const std::string& rule)
   std::vector<std::size_t> sources(fields);
   std::iota(sources.begin(), sources.end(), 0);
   if (rule == "reversed") std::ranges::reverse(sources);
-  if (rule == "rolled") std::ranges::rotate(sources, sources.begin() + 8 % fields);
+  if (rule == "rolled") std::rotate(sources.begin(), sources.begin() + 8 % fields, sources.end());
   if (rule == "pairs") {
     for (std::size_t i = 1; i < fields; i += 2) std::swap(sources[i - 1], sources[i]);
   }

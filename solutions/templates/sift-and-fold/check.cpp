@@ -62,7 +62,7 @@ void check_fold(Trial& trial, double far) {
   std::vector<T> partners = b;
   if (trial.choice("partner") == "mirrored") std::ranges::reverse(partners);
   if (trial.choice("partner") == "opposite")
-    std::ranges::rotate(partners, partners.begin() + n / 2);
+    std::rotate(partners.begin(), partners.begin() + n / 2, partners.end());
   const std::string test = trial.choice("test");
   const std::string formula = trial.choice("term");
   const std::string how = trial.choice("operator");

@@ -30,12 +30,12 @@ Image moved(Image image, const std::string& move) {
   if (swaps_sides(move)) image = transposed(image);
   if (is_among(move, {"flip", "half-turn", "anticlockwise", "antitranspose"}))
     std::ranges::reverse(image);
-  if (move == "roll-up-left") std::ranges::rotate(image, image.begin() + 1);
+  if (move == "roll-up-left") std::rotate(image.begin(), image.begin() + 1, image.end());
   for (auto& row : image) {
     if (is_among(move, {"mirror", "half-turn", "clockwise", "antitranspose"}))
       std::ranges::reverse(row);
-    if (move == "roll-right") std::ranges::rotate(row, row.end() - 1);
-    if (move == "roll-up-left") std::ranges::rotate(row, row.begin() + 1);
+    if (move == "roll-right") std::rotate(row.begin(), row.end() - 1, row.end());
+    if (move == "roll-up-left") std::rotate(row.begin(), row.begin() + 1, row.end());
   }
   return image;
 }
