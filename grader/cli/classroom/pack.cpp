@@ -58,17 +58,24 @@ std::string standing(const ExerciseProgress& progress, const Submission& submiss
 
 /// The answers to an assignment's questions always go along. Returns a line on each.
 std::string pack_answers(const fs::path& course, Bundle& bundle) {
+  if (!fs::exists(course / assignment_mark)) return "";
   std::string lines;
   for (const fs::path& folder : subfolders(course / "questions")) {
     const std::string id = folder.filename();
     std::vector<Entry> entries;
-    for (const fs::path& file : files_below(folder))
-      entries.push_back({.path = {id, file.filename()}, .document = file});
-    const Placement answer = place_answer(entries, id, read_file(folder / "README.md"));
-    if (answer.state == Placement::State::unclear) throw Error("{}", answer.cause);
-    for (const auto& [name, text] : answer.submission.files) bundle[id + '/' + name] = {text};
+    for (const fs::path& file : things_in(folder, {})) {
+      if (!is_document(file)) continue;
+      // The sheet goes along too, since only `grade` can tell whether the answer was typed into it.
+      bundle[id / file.filename()] = {read_file(file)};
+      if (file.filename() != "README.md")
+        entries.push_back({.path = {id, file.filename()}, .document = file});
+    }
+    const Placement answer = place_answer(entries, id, "");
     lines += fmt::format("  {:<20} {}\n", id,
-                         answer.submission.files.empty() ? "NOT ANSWERED" : "answered");
+                         answer.state == Placement::State::found ? "answered"
+                         : answer.state == Placement::State::missing
+                             ? "NOT ANSWERED"
+                             : "UNCLEAR: " + one_line(answer.cause));
   }
   return lines;
 }

@@ -78,6 +78,7 @@ TEST_CASE("each bin combines the terms of its records") {
     if (bin && counts(filter, flags)) terms.at(*bin).push_back(term_of(term, x, y, value));
   }
   std::vector<int> expected;
+  expected.reserve(terms.size());
   for (const auto& each : terms) expected.push_back(combined(trial.choice("operator"), each));
   CHECK_THAT(bins, Matches(expected));
 }
