@@ -13,8 +13,7 @@ void choose_owner(HandIn& hand_in, const Candidates& candidates) {
   if (candidates.empty()) {
     hand_in.doubt_about_tasks =
         "The assignment has no tasks under this id or name. Give a roster that has both this id "
-        "and "
-        "the one that `assign` was given, or add the student with `assign`.";
+        "and the one that `assign` was given, or add the student with `assign`.";
   } else if (other != candidates.end()) {
     hand_in.doubt_about_tasks =
         fmt::format("It is handed in for {} and {}, who have different tasks.",
@@ -36,9 +35,8 @@ void find_owners(Intake& intake, const TaskSet& set, std::span<const Person> ros
   }
   std::vector<Candidates> candidates(intake.hand_ins.size());
   const std::vector<Person> assignees = set.people();
-  std::vector<Person> rows(roster.begin(), roster.end());
-  const auto sender_of_row = match_people(rows, senders);
-  const auto row_of = match_people(assignees, rows);
+  const auto sender_of_row = match_people(roster, senders);
+  const auto row_of = match_people(assignees, roster);
   const auto sender_of = match_people(assignees, senders);
   for (std::size_t i = 0; i < assignees.size(); ++i) {
     // The roster may tell two of one name apart.

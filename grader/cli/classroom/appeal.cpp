@@ -8,17 +8,6 @@
 namespace cltutor::cli {
 namespace {
 
-const Student& student_named(const Gradebook& book, const std::string& name) {
-  const auto exact =
-      std::ranges::find(book.students, name, [](const Student& each) { return each.person.id; });
-  if (exact != book.students.end()) return *exact;
-  const auto is_meant = [&](const Student& each) { return each.person.answers_to(name); };
-  const auto count = std::ranges::count_if(book.students, is_meant);
-  if (count == 1) return *std::ranges::find_if(book.students, is_meant);
-  throw Error("{} student is `{}`; use the id from grades.csv", count == 0 ? "no" : "more than one",
-              name);
-}
-
 struct Appeal {
   std::string folder;
   std::string who;
@@ -30,7 +19,7 @@ struct Appeal {
 
   int run(Context& context) const {
     const Gradebook book = finished_gradebook(folder);
-    const Student& student = student_named(book, who);
+    const Student& student = student_named(book.students, who);
     if (book.seed < first_private_seed && book.seed != CheckOptions{}.seed) {
       throw Error(
           "the seed has only up to six digits, so all cases share it, and a command for one would "

@@ -70,9 +70,11 @@ struct Autograde {
     Assignment assignment(context.kit(), context.course(), hosting.settings, store);
     const Tasks& tasks = assignment.tasks();
     if (!student.empty()) hosting.hand_in.people.front().keys["login"] = student;
-    if (tasks.set() != nullptr) find_owner(hosting.hand_in, *tasks.set());
     Ledger ledger;
-    if (tasks.set() != nullptr) ledger.options["assignment"] = tasks.set()->root;
+    if (const TaskSet* set = tasks.set()) {
+      find_owner(hosting.hand_in, *set);
+      ledger.options["assignment"] = set->root;
+    }
     receive({.platform = std::string(platform.name), .hand_ins = {hosting.hand_in}}, hosting.from,
             context.course(), tasks, store, ledger);
     assignment.enrol(ledger, {}, {});

@@ -75,6 +75,17 @@ Gradebook finished_gradebook(const std::string& folder) {
   return store.gradebook();
 }
 
+const Student& student_named(std::span<const Student> students, const std::string& name) {
+  const auto exact =
+      std::ranges::find(students, name, [](const Student& each) { return each.person.id; });
+  if (exact != students.end()) return *exact;
+  const auto is_meant = [&](const Student& each) { return each.person.answers_to(name); };
+  const auto count = std::ranges::count_if(students, is_meant);
+  if (count == 1) return *std::ranges::find_if(students, is_meant);
+  throw Error("{} student is `{}`; use the id from grades.csv", count == 0 ? "no" : "more than one",
+              name);
+}
+
 void say_list(Context& context, const std::string& title, const std::vector<std::string>& lines) {
   if (!lines.empty()) context.say(fmt::format("\n{}:\n", title));
   for (const std::string& line : lines) context.say("  " + one_line(line) + '\n');

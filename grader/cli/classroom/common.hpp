@@ -33,6 +33,9 @@ void declare_no_sandbox(Options& options, bool& no_sandbox);
 /// Refuses a folder whose grading has not ended.
 Gradebook finished_gradebook(const std::string& folder);
 
+/// The student with that id, or else the only one who answers to `name`.
+const Student& student_named(std::span<const Student> students, const std::string& name);
+
 /// Says nothing if there are no lines.
 void say_list(Context& context, const std::string& title, const std::vector<std::string>& lines);
 
