@@ -31,7 +31,7 @@ std::vector<fs::path> edited_handouts(const fs::path& root) {
   if (!mark.contains("sources")) return edited;
   for (const auto& [name, known] : mark["sources"].items()) {
     const fs::path file = root / name;
-    if (fs::is_regular_file(file) && known != digest(replace_all(read_file(file), "\r\n", "\n")))
+    if (fs::is_regular_file(file) && known != source_digest(read_file(file)))
       edited.push_back(file);
   }
   return edited;

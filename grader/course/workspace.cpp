@@ -21,11 +21,6 @@ constexpr const char* sheet_file = "README.md";
 /// An exercise's files, by name.
 using Texts = std::map<std::string, std::string>;
 
-/// Line ends do not count as an edit: git and editors change them unasked.
-std::string digest_of(const std::string& text) {
-  return digest(replace_all(text, "\r\n", "\n"));
-}
-
 /// The task sheet as it is to lie in `folder`: its links must still lead to the course.
 std::string moved_sheet(const Exercise& exercise, const Texts& handed, const fs::path& folder) {
   const std::string text = read_file(exercise.folder / sheet_file);
@@ -103,6 +98,10 @@ bool would_misfit(const std::string& name, const Texts& present, const Texts& ne
 
 }  // namespace
 
+std::string source_digest(const std::string& text) {
+  return digest(replace_all(text, "\r\n", "\n"));
+}
+
 Workspace::Workspace(const fs::path& root, Warn warn)
     : root_(fs::weakly_canonical(fs::absolute(root))), warn_(std::move(warn)) {}
 
@@ -163,18 +162,18 @@ void Workspace::hand_out(const Exercise& exercise, ExerciseProgress& progress, F
   std::set<std::string> edited;
   for (const auto& [name, text] : newest) {
     if (!fs::exists(folder / name)) continue;
-    const std::string now = digest_of(present[name] = read_file(folder / name));
-    if (now != digest_of(text) && now != progress.handed_out[name]) edited.insert(name);
+    const std::string now = source_digest(present[name] = read_file(folder / name));
+    if (now != source_digest(text) && now != progress.handed_out[name]) edited.insert(name);
   }
   for (const auto& [name, text] : newest) {
     const std::string shown = exercise.id + "/" + name;
     std::string& handed_out = progress.handed_out[name];
     if (edited.contains(name)) {
-      if (handed_out != digest_of(text)) changes.kept.push_back(shown);
+      if (handed_out != source_digest(text)) changes.kept.push_back(shown);
       continue;
     }
     const bool is_there = present.contains(name);
-    if (!is_there || digest_of(present.at(name)) != digest_of(text)) {
+    if (!is_there || source_digest(present.at(name)) != source_digest(text)) {
       const bool partner_is_edited = (name == host_file && edited.contains(kernel_file)) ||
                                      (name == kernel_file && edited.contains(host_file));
       // The sources of a project fit each other in too many ways to be changed one by one.
@@ -188,7 +187,7 @@ void Workspace::hand_out(const Exercise& exercise, ExerciseProgress& progress, F
       batch.emplace_back(folder / name, text);
       (is_there ? changes.refreshed : changes.added).push_back(shown);
     }
-    handed_out = digest_of(text);
+    handed_out = source_digest(text);
   }
 }
 
@@ -235,10 +234,10 @@ std::optional<fs::path> Workspace::reset(const Exercise& exercise) const {
     ExerciseProgress& fresh = progress[exercise.id] = {};
     for (const auto& [name, text] : handed_texts(exercise, folder_of(exercise))) {
       const fs::path file = folder_of(exercise) / name;
-      fresh.handed_out[name] = digest_of(text);
+      fresh.handed_out[name] = source_digest(text);
       if (fs::exists(file)) {
         const std::string present = read_file(file);
-        if (digest_of(present) == digest_of(text)) continue;
+        if (source_digest(present) == source_digest(text)) continue;
         if (!backup) backup = unused_path(root_ / "backups" / exercise.id);
         batch.emplace_back(*backup / name, present);
       }

@@ -59,4 +59,7 @@ class Workspace {
   Warn warn_;
 };
 
+/// Line ends do not count as an edit: git and editors change them unasked.
+std::string source_digest(const std::string& text);
+
 }  // namespace cltutor

@@ -11,6 +11,7 @@
 #include "classroom/assigning/variants.hpp"
 #include "classroom/exports/students_edition.hpp"
 #include "classroom/intake/names.hpp"
+#include "course/workspace.hpp"
 #include "execute/seeds.hpp"
 #include "verdict/cost_model.hpp"
 #include "verdict/technique.hpp"
@@ -121,8 +122,7 @@ void finish_students(const TaskSet& set, const Contents& contents, const std::st
       if (set.hints && file.filename() == "exercise.toml")
         write_draft(file, with_first_hints(file, *set.hints));
       if (kind_of_file(file.filename()) < FileKind::archive)
-        mark["sources"][file.lexically_relative(folder)] =
-            digest(replace_all(read_file(file), "\r\n", "\n"));
+        mark["sources"][file.lexically_relative(folder)] = source_digest(read_file(file));
     }
     write_draft(folder / assignment_mark, json_text(mark));
   }

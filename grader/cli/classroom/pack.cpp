@@ -43,8 +43,7 @@ bool is_document(const fs::path& file) {
 bool is_as_handed_out(const ExerciseProgress& progress, const std::string& name,
                       const std::string& text) {
   const auto handed = progress.handed_out.find(name);
-  return handed != progress.handed_out.end() &&
-         handed->second == digest(replace_all(text, "\r\n", "\n"));
+  return handed != progress.handed_out.end() && handed->second == source_digest(text);
 }
 
 /// No verdict is told of other code than that which is handed in.
