@@ -35,7 +35,7 @@ endfunction()
 # What the students' edition holds, beside its exercises. None of it has an answer.
 set(CLTUTOR_EDITION_PARTS CMakeLists.txt CMakePresets.json README.md CHANGELOG.md CONTRIBUTING.md
     LICENSE cltutor cmake docs grader hosted kernels labs lessons packaging scripts site slides
-    template .clang-format .devcontainer)
+    template workbench .clang-format .devcontainer)
 
 include(cmake/Dependencies.cmake)
 enable_testing()

@@ -16,6 +16,23 @@ find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Llvm.cmake")
 
+# Only the workbench needs cpp-httplib. Debian compiles it, with flags that its header must see too.
+find_path(HTTPLIB_INCLUDE_DIR httplib.h)
+find_library(HTTPLIB_LIBRARY cpp-httplib)
+set(HTTPLIB_FOUND OFF)
+if(HTTPLIB_INCLUDE_DIR)
+  set(HTTPLIB_FOUND ON)
+  add_library(cltutor_httplib INTERFACE)
+  target_include_directories(cltutor_httplib SYSTEM INTERFACE "${HTTPLIB_INCLUDE_DIR}")
+  if(HTTPLIB_LIBRARY)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(COMPILED_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+    target_link_libraries(cltutor_httplib INTERFACE PkgConfig::COMPILED_HTTPLIB)
+  endif()
+else()
+  message(STATUS "cpp-httplib is missing: `serve` is left out")
+endif()
+
 # Only the commands for classes need these.
 find_package(LibArchive QUIET)
 find_library(YAML_CPP_LIBRARY yaml-cpp)

@@ -75,6 +75,19 @@ unoptimised(cltutor_cli)
 add_executable(cltutor cli/main.cpp $<TARGET_OBJECTS:cltutor_course>)
 target_link_libraries(cltutor PRIVATE cltutor_cli)
 
+add_custom_target(learner)
+add_dependencies(learner cltutor)
+if(HTTPLIB_FOUND)
+  add_part(workbench execute render quiz)
+  target_link_libraries(cltutor_workbench PRIVATE cltutor_httplib)
+  unoptimised(cltutor_workbench)
+  set_source_files_properties(workbench/http/server.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  add_executable(cltutor-workbench cli/serve/main.cpp $<TARGET_OBJECTS:cltutor_course>)
+  target_link_libraries(cltutor-workbench PRIVATE cltutor_cli cltutor_workbench)
+  unoptimised(cltutor-workbench)
+  add_dependencies(learner cltutor-workbench)
+endif()
+
 # The other processes.
 add_library(cltutor_simulator INTERFACE)
 show_folder(cltutor_simulator INTERFACE simulator)
@@ -141,7 +154,7 @@ reuse_header(cltutor_checker cltutor_base)
 
 sources_in(probe_sources children/probe)
 add_executable(cltutor-probe ${probe_sources})
-child(cltutor-probe cltutor_child OpenCL::OpenCL ${CMAKE_DL_LIBS})
+child(cltutor-probe cltutor_child fmt::fmt OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 add_executable(cltutor-replay children/replayer/main.cpp)
 child(cltutor-replay cltutor_child OpenCL::OpenCL)

@@ -182,7 +182,8 @@ bool prepare_child(const Command& command, std::span<int> copies) {
     if (copies[i] < 0) return false;
   }
   for (int i = 0; i < count; ++i) dup2(copies[i], 3 + i);
-  if (command.confinement) closefrom(3 + count);
+  // The HTTP library does not keep its connections from children.
+  if (!command.interactive || command.confinement) closefrom(3 + count);
   return command.folder.empty() || chdir(command.folder.c_str()) == 0;
 }
 
@@ -290,6 +291,10 @@ void catch_interrupts() {
 
 void throw_if_interrupted() {
   if (interrupted) throw Interrupted();
+}
+
+void raise_interrupt() {
+  interrupted = true;
 }
 
 void forget_interrupt() {

@@ -77,6 +77,8 @@ void catch_interrupts();
 void throw_if_interrupted();
 /// For a command that answers Ctrl-C by telling what it has. A second one ends that too.
 void forget_interrupt();
+/// Does what Ctrl-C does.
+void raise_interrupt();
 
 /// The cores that this process may use, which in a container are not all that it sees.
 std::size_t usable_cores();

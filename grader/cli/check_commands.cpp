@@ -9,6 +9,7 @@
 #include "cli/command_line.hpp"
 #include "course/variant.hpp"
 #include "execute/inspect.hpp"
+#include "execute/progress.hpp"
 #include "render/html.hpp"
 #include "render/json.hpp"
 #include "render/terminal.hpp"
@@ -80,7 +81,6 @@ struct Showing {
             const std::optional<Finding>& shown = {}) const {
     context.say(is_for_people() ? format_report(report, view, verbose, shown)
                                 : format_as_gcc(report, view, folder));
-    if (!html.empty()) deliver(html, to_html(report, view));
   }
 };
 
@@ -136,7 +136,7 @@ struct CheckCommand {
         words.push_back(*word);
       }
     }
-    hand_over(context, words);
+    hand_over(context, class_program, words);
   }
 
   Verdict check(Context& context, const Exercise& exercise) const {
@@ -163,22 +163,22 @@ struct CheckCommand {
     if (!json.empty()) deliver(json, json_text(report_json(report, view)));
     if (subject.is_in_workspace())
       conclude(context, exercise, submission, report, checked.evidence().picture);
+    if (!showing.html.empty()) {
+      context.show_step("recording the findings");
+      const std::string page = to_html(report, view, checked.evidence(), [&](const Sight& sight) {
+        return checked.footage(sight, report_recording_bytes);
+      });
+      context.show_step("");
+      deliver(showing.html, page);
+    }
     return report.verdict;
   }
 
   void conclude(Context& context, const Exercise& exercise, const Submission& submission,
                 const Report& report, const std::string& picture) const {
-    using enum ExerciseProgress::State;
     // Stages that were left out on purpose prove nothing.
     const bool is_partial = report.verdict == Verdict::incomplete && !stages.empty();
-    if (!is_partial) {
-      context.workspace().change_progress([&](Progress& progress) {
-        progress[exercise.id].state = report.verdict == Verdict::pass   ? passed
-                                      : report.verdict == Verdict::fail ? failing
-                                                                        : provisional;
-        progress[exercise.id].checked = submission.fingerprint();
-      });
-    }
+    if (!is_partial) note_verdict(context.workspace(), submission, report);
     const fs::path file = context.workspace().root() / "pictures" / (exercise.id + ".png");
     if (!picture.empty()) write_file(file, picture);
     if (!showing.is_for_people()) return;
@@ -359,15 +359,21 @@ struct Inspect {
     if (!launches.empty()) choose_launches();
     const bool keeps_output_clear =
         is_standard_output(json) || is_standard_output(showing.html) || !showing.is_for_people();
-    const auto [report, status] =
+    const Inspection inspection =
         inspect_program(context.kit(), {program, profile_named(profile), chosen, keeps_output_clear,
-                                        [&](const std::string& text) { context.warn(text); }});
+                                        [&](const std::string& text) { context.warn(text); },
+                                        !showing.html.empty()});
+    const Report& report = inspection.report;
     if (showing.is_for_people()) context.say("\n");
     showing.verbose = true;
     showing.show(context, report, context.view(), "");
     if (!json.empty()) deliver(json, json_text(report_json(report)));
-    return passes_status_on && report.verdict != Verdict::fail && status != 0
-               ? status
+    if (!showing.html.empty()) {
+      deliver(showing.html, to_html(report, context.view(), inspection.evidence,
+                                    [&](const Sight& sight) { return inspection.footage(sight); }));
+    }
+    return passes_status_on && report.verdict != Verdict::fail && inspection.exit_status != 0
+               ? inspection.exit_status
                : exit_status(report.verdict);
   }
 };
@@ -396,6 +402,7 @@ struct ReportCommand {
     for (const Report& report : reports) {
       showing.verbose |= report.exercise.empty();
       showing.show(context, report, context.view(), "");
+      if (!showing.html.empty()) deliver(showing.html, to_html(report, context.view()));
       if (worst != Verdict::fail && report.verdict != Verdict::pass) worst = report.verdict;
     }
     return exit_status(worst);

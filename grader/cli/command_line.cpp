@@ -13,11 +13,12 @@ namespace cltutor::cli {
 namespace {
 
 /// Leaves all of its options, --help too, to the other program.
+template <const char* const& Program>
 struct HandOver {
   static void declare(Options& options) {
     options.app.allow_extras()->fallthrough(false)->set_help_flag();
   }
-  static int run(Context& context) { hand_over(context, context.globals().words); }
+  static int run(Context& context) { hand_over(context, Program, context.globals().words); }
 };
 
 /// As the user has started us, or just "cltutor" where that leads to the same.
@@ -25,7 +26,8 @@ std::string program_as_typed(const std::string& typed) {
   const std::optional<fs::path> on_path = find_program("cltutor");
   std::error_code missing;
   if (on_path && fs::equivalent(*on_path, typed, missing)) return "cltutor";
-  return shell_quote(typed.ends_with("cltutor-class") ? typed.substr(0, typed.rfind('-')) : typed);
+  const bool is_helper = typed.ends_with(class_program) || typed.ends_with(workbench_program);
+  return shell_quote(is_helper ? typed.substr(0, typed.rfind('-')) : typed);
 }
 
 }  // namespace
@@ -143,21 +145,23 @@ std::set<Stage> stages_named(const std::vector<std::string>& names) {
   return names.empty() ? all_stages : stages;
 }
 
-void hand_over(const Context& context, std::vector<std::string> words) {
+void hand_over(const Context& context, const char* program, std::vector<std::string> words) {
   words.insert(words.begin(), program_invocation_name);
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execv(context.kit().program("cltutor-class").c_str(), pointers.data());
+  execv(context.kit().program(program).c_str(), pointers.data());
   throw Error(
       "this command is not built yet. Run it through the ./cltutor of the checkout, or run "
-      "`scripts/setup --for class` there.");
+      "`scripts/setup{}` there.",
+      std::string_view(program) == class_program ? " --for class" : "");
 }
 
 void add_learners_commands(CommandLine& line) {
+  line.add<HandOver<workbench_program>>("serve", about_serve);
   for (const auto add : {add_check_commands, add_workspace_commands, add_help_commands,
                          add_lab_command, add_quiz_command, add_author_commands})
     add(line);
-  for (const auto& [name, about] : class_commands) line.add<HandOver>(name, about);
+  for (const auto& [name, about] : class_commands) line.add<HandOver<class_program>>(name, about);
 }
 
 int run_program(int count, char** words, void (*add_commands)(CommandLine&)) {

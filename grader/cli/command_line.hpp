@@ -92,6 +92,12 @@ inline const std::map<std::string, std::string> class_commands{
     {"autograde", "Grade one student, on a hosted service"},
     {"handout", "Write the students' edition, which has no solutions"},
     {"grade-task", ""}};
-[[noreturn]] void hand_over(const Context& context, std::vector<std::string> words);
+inline constexpr const char* class_program = "cltutor-class";
+/// The workbench is a third program, so that no other command loads an HTTP library.
+inline constexpr const char* workbench_program = "cltutor-workbench";
+inline constexpr const char* about_serve = "Work through the course in your browser";
+
+[[noreturn]] void hand_over(const Context& context, const char* program,
+                            std::vector<std::string> words);
 
 }  // namespace cltutor::cli

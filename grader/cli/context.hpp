@@ -32,7 +32,9 @@ class Context {
   ~Context() { show_step(""); }
 
   [[nodiscard]] const GlobalOptions& globals() const { return globals_; }
-  [[nodiscard]] View view() const { return {.style = style_, .explanations = kit_.explanations()}; }
+  [[nodiscard]] View view() const {
+    return {.style = style_, .explanations = kit_.explanations(), .workbench = kit_.workbench()};
+  }
   [[nodiscard]] const Style& style() const { return style_; }
   [[nodiscard]] const Kit& kit() const { return kit_; }
   /// The one named by --course, a student's assignment that we are in, or the kit's.

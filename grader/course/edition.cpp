@@ -33,6 +33,7 @@ constexpr std::array kit_patterns{"*/CMakeLists.txt",
                                   "labs/recorded/*/*.json",
                                   "lessons/README.md",
                                   "lessons/*/README.md",
+                                  "lessons/*/playground.toml",
                                   "packaging/cltutor.1",
                                   "packaging/cltutor.*sh",
                                   "scripts/lint",
@@ -63,6 +64,16 @@ constexpr std::array kit_patterns{"*/CMakeLists.txt",
                                   "template/*/check.cpp",
                                   "template/*/*.toml",
                                   "template/*/*/*/variant.toml",
+                                  "workbench/index.html",
+                                  "workbench/*.css",
+                                  "workbench/built/*.js",
+                                  "workbench/built/licences.txt",
+                                  "workbench/*.js",
+                                  "workbench/*.json",
+                                  "workbench/.npmrc",
+                                  "workbench/src/*.ts",
+                                  "workbench/src/*/*.ts",
+                                  "packaging/jupyter_server_config.py",
                                   ".devcontainer/devcontainer.json"};
 
 constexpr std::array exercise_files{"README.md", "host.cpp",   "kernel.cl",    "exercise.toml",
@@ -87,6 +98,7 @@ class Collector {
     if (fs::is_regular_file(root / part)) return add(root, root / part);
     if (!fs::is_directory(root / part)) return;
     for (const fs::path& file : files_below(root / part)) {
+      if (std::ranges::count(file.lexically_relative(root), "node_modules") != 0) continue;
       seen_[file.lexically_relative(root)] = file;
       if (is_kit_file(file.lexically_relative(root))) add(root, file);
     }

@@ -238,7 +238,7 @@ std::optional<fs::path> Workspace::reset(const Exercise& exercise) const {
       if (fs::exists(file)) {
         const std::string present = read_file(file);
         if (source_digest(present) == source_digest(text)) continue;
-        if (!backup) backup = unused_path(root_ / "backups" / exercise.id);
+        if (!backup) backup = new_backup(exercise);
         batch.emplace_back(*backup / name, present);
       }
       batch.emplace_back(file, text);
@@ -249,7 +249,7 @@ std::optional<fs::path> Workspace::reset(const Exercise& exercise) const {
       const std::string name = entry.path().filename();
       if (!entry.is_regular_file() || !is_project_file(name) || fresh.handed_out.contains(name))
         continue;
-      if (!backup) backup = unused_path(root_ / "backups" / exercise.id);
+      if (!backup) backup = new_backup(exercise);
       batch.emplace_back(*backup / name, read_file(added.emplace_back(entry.path())));
     }
   });

@@ -31,6 +31,11 @@ class Workspace {
 
   [[nodiscard]] const fs::path& root() const { return root_; }
   [[nodiscard]] bool exists() const;
+  [[nodiscard]] fs::path own_folder() const { return root_ / ".cltutor"; }
+  /// One that is not there yet.
+  [[nodiscard]] fs::path new_backup(const Exercise& exercise) const {
+    return unused_path(root_ / "backups" / exercise.id);
+  }
   [[nodiscard]] fs::path folder_of(const Exercise& exercise) const { return root_ / exercise.id; }
 
   /// A spare copy stands in for a progress file that is missing or damaged. A damaged one is set
@@ -49,7 +54,6 @@ class Workspace {
   [[nodiscard]] std::optional<fs::path> reset(const Exercise& exercise) const;
 
  private:
-  [[nodiscard]] fs::path own_folder() const { return root_ / ".cltutor"; }
   /// Saves the progress together with the files that `change` adds to the batch.
   void change_together(const std::function<void(Progress&, FileBatch&)>& change) const;
   void hand_out(const Exercise& exercise, ExerciseProgress& progress, FileBatch& batch,

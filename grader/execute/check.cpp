@@ -17,17 +17,22 @@ Evidence run_simulated_stages(const Subject& subject, Evidence own,
                               const std::atomic<bool>& given_up) {
   if (!own.simulator_problem.empty()) return own;
   if (subject.wants(Stage::safety)) own.safety = safety_stage(subject, own, given_up);
-  const Findings safety = judge_safety(subject.exercise, own).findings;
-  if (!subject.wants(Stage::traffic) || given_up || !Standing::runs_to_its_end(safety)) return own;
+  const StageResult safety = judge_safety(subject.exercise, own);
+  if (given_up || !Standing::runs_to_its_end(safety.findings)) return own;
+  subject.tell_stage(Stage::safety, safety);
+  if (!subject.wants(Stage::traffic)) return own;
   own.traffic = traffic_stage(subject);
-  if (subject.exercise.project && is_right_and_safe(safety))
+  if (subject.exercise.project && is_right_and_safe(safety.findings))
     own.replays = replay_stage(subject, *own.traffic);
   // `safety` has told of its own errors. What is left to tell early is a matter of technique.
-  if (!subject.options.on_first_error || !subject.wants(Stage::safety) || has_error(safety))
+  if (!subject.options.on_first_error || !subject.wants(Stage::safety) ||
+      has_error(safety.findings))
     return own;
   std::optional<TrafficReport> figures;
-  const Findings traffic = judge_traffic(subject.exercise, own, figures).findings;
-  if (has_error(traffic) && is_right_and_safe(traffic)) subject.tell_early(traffic);
+  const StageResult traffic = judge_traffic(subject.exercise, own, figures);
+  if (!is_right_and_safe(traffic.findings)) return own;
+  if (has_error(traffic.findings)) subject.tell_early(traffic.findings);
+  if (!subject.exercise.project) subject.tell_stage(Stage::traffic, traffic);
   return own;
 }
 
@@ -43,10 +48,12 @@ Evidence run_untimed_stages(Subject& subject) {
                                [&] { simulating = std::async(std::launch::async, simulate); });
   given_up = evidence.build.failure || evidence.build.kernel;
   if (given_up) return evidence;
+  subject.tell_stage(Stage::build, {});
   if (subject.wants(Stage::results) && setting.has_results()) {
     evidence.results = results_stage(subject, setting, evidence.picture);
-    given_up = has_error(judge_results(subject.exercise, setting, evidence.results).findings,
-                         {Code::timeout, Code::limit});
+    const StageResult results = judge_results(subject.exercise, setting, evidence.results);
+    given_up = has_error(results.findings, {Code::timeout, Code::limit});
+    if (!has_error(results.findings)) subject.tell_stage(Stage::results, results);
   }
   Evidence simulated;
   try {
@@ -182,6 +189,22 @@ const Evidence& Check::evidence() const {
 
 Report Check::report() const {
   return decide(state_->subject.exercise, evidence());
+}
+
+Footage Check::footage(const Sight& sight, std::size_t bytes,
+                       std::optional<std::size_t> only_warp) const {
+  const Subject& subject = state_->subject;
+  auto commands = std::async(std::launch::async,
+                             [&] { return commands_of(evidence(), sight, subject.runner); });
+  if (sight.moment.launch == 0) return commands.get();
+  const Outcome& run = *simulated_runs(evidence()).at(sight.run);
+  RunnerOptions options = subject.in_simulator(run.persona);
+  options.setup.lens = {sight.moment, only_warp, bytes};
+  options.setup.chosen = no_launches;
+  const Outcome again = subject.open(std::move(options))->run(run.given, {.mode = run.given.mode});
+  Footage footage = commands.get();
+  footage.recording = recording_in(again.trace, sight.moment);
+  return footage;
 }
 
 Report check_submission(const Builder& builder, const Exercise& exercise,

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "execute/build/builder.hpp"
-#include "verdict/report.hpp"
+#include "execute/footage.hpp"
 
 namespace cltutor {
 
@@ -22,6 +22,8 @@ struct CheckOptions {
   std::function<void(const std::string&)> on_step = [](const std::string& /*step*/) {};
   /// Told of the first error that the simulator sees, as soon as it does, from any thread.
   std::function<void(const Finding&)> on_first_error{};
+  /// Told of a stage that has ended, from any thread, unless a further run may overturn it.
+  std::function<void(Stage, const Findings&)> on_stage{};
   const Sandbox* sandbox = nullptr;
   bool kernel_is_built = false;   ///< It lies in the cache of the sandbox's driver.
   bool locates_commands = false;  ///< Finding the lines of a timeline takes a moment.
@@ -48,6 +50,9 @@ class Check {
 
   [[nodiscard]] const Evidence& evidence() const;
   [[nodiscard]] Report report() const;
+  /// Runs the sight's case again, to record `bytes` of steps around its moment.
+  [[nodiscard]] Footage footage(const Sight& sight, std::size_t bytes,
+                                std::optional<std::size_t> only_warp = {}) const;
 
  private:
   struct State;

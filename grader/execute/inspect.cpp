@@ -38,12 +38,10 @@ OnProgress every_few_seconds(const InspectOptions& options, const Outcome& outco
 Outcome run_traced(const Kit& kit, const InspectOptions& options) {
   const Cache::Lease cache =
       driver_cache_for(kit, kit.kernel_compiler() / options.command.front(), nullptr);
-  const Setup setup{.simulator = kit.kernel_compiler(),
-                    .cache = cache.folder,
-                    .persona = generous,
-                    .profile = options.profile,
-                    .chosen = options.chosen,
-                    .whole_program = true};
+  Setup setup = whole_program_setup(kit, cache.folder);
+  setup.profile = options.profile;
+  setup.chosen = options.chosen;
+  if (options.records_findings) setup.lens = Lens{.bytes = report_recording_bytes};
   Command command{
       .words = options.command, .environment = tracer_environment(setup), .interactive = true};
   // By name, since LD_PRELOAD cannot hold a path with a blank in it.
@@ -80,41 +78,61 @@ Outcome run_traced(const Kit& kit, const InspectOptions& options) {
 
 }  // namespace
 
-Inspection inspect_program(const Kit& kit, const InspectOptions& options) {
-  if (const std::string problem = kit.simulator_problem(); !problem.empty()) {
-    throw Error("inspect needs the simulator, and {}; see `cltutor doctor`", problem);
-  }
-  Outcome outcome = run_traced(kit, options);
+Setup whole_program_setup(const Kit& kit, const fs::path& cache) {
+  return {.simulator = kit.kernel_compiler(),
+          .cache = cache,
+          .persona = generous,
+          .whole_program = true};
+}
+
+Inspection judge_program(Outcome outcome, const Profile& profile) {
   const std::vector<Started> started = events_of<Started>(outcome.trace);
-  const std::optional<std::string> gave_up = simulator_failure(outcome);
-  if (started.empty() && !gave_up) {
-    throw Error(
-        "`{}` made no OpenCL call that could be traced. It may link libOpenCL or load it by name, "
-        "but not hold a copy of its own.",
-        options.command.front());
-  }
   const Exit exit = outcome.ending->exit;
   if (outcome.ending->cause == Ending::Cause::exited && exit.signal == 0 &&
-      events_of<Died>(outcome.trace).empty() && !gave_up) {
+      events_of<Died>(outcome.trace).empty() && !simulator_failure(outcome)) {
     outcome.ending.reset();
     outcome.judged.passed = exit.status == 0;
   }
 
   const Exercise no_task{.stages = {Stage::safety, Stage::traffic}, .on_device = false};
   Evidence evidence{.device = {.name = "a simulated GPU", .device_class = DeviceClass::discrete},
-                    .profile = options.profile,
+                    .profile = profile,
                     .exit_status = exit.status};
   evidence.safety.push_back({std::move(outcome)});
-  if (!started.empty())
-    look_up(Standing(no_task, evidence).frames(true), started.back().executable, nullptr,
-            evidence.lines);
+  const fs::path program = started.empty() ? "" : started.back().executable;
+  if (!program.empty())
+    look_up(Standing(no_task, evidence).frames(true), program, nullptr, evidence.lines);
   Report report = decide(no_task, evidence);
-  for (const Finding& finding : report.findings) {
+  return {std::move(report), exit.signal != 0 ? 128 + exit.signal : exit.status,
+          std::move(evidence), program};
+}
+
+Inspection inspect_program(const Kit& kit, const InspectOptions& options) {
+  if (const std::string problem = kit.simulator_problem(); !problem.empty()) {
+    throw Error("inspect needs the simulator, and {}; see `cltutor doctor`", problem);
+  }
+  Outcome outcome = run_traced(kit, options);
+  if (events_of<Started>(outcome.trace).empty() && !simulator_failure(outcome)) {
+    throw Error(
+        "`{}` made no OpenCL call that could be traced. It may link libOpenCL or load it by name, "
+        "but not hold a copy of its own.",
+        options.command.front());
+  }
+  Inspection inspection = judge_program(std::move(outcome), options.profile);
+  for (const Finding& finding : inspection.report.findings) {
     const std::string& file = finding.place.file;
     if (fs::is_regular_file(file) && fs::file_size(file) <= mebibyte)
-      report.sources[file] = read_file(file);
+      inspection.report.sources[file] = read_file(file);
   }
-  return {std::move(report), exit.signal != 0 ? 128 + exit.signal : exit.status};
+  return inspection;
+}
+
+Footage Inspection::footage(const Sight& sight) const {
+  Footage footage = commands_of(evidence, sight, program);
+  if (sight.moment.launch != 0)
+    footage.recording = recording_in(evidence.safety.front().run.trace, sight.moment,
+                                     report.findings.at(sight.finding).kernel());
+  return footage;
 }
 
 }  // namespace cltutor

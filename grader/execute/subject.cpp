@@ -77,7 +77,15 @@ Case Subject::make_case(const Sizes& sizes, std::uint64_t turn) const {
 }
 
 void Subject::tell_early(Findings findings) const {
-  if (!options.on_first_error) return;
+  if (options.on_first_error) options.on_first_error(finished(std::move(findings)).front());
+}
+
+void Subject::tell_stage(Stage stage, const StageResult& result) const {
+  if (options.on_stage && wants(stage) && result.status == Status::pass)
+    options.on_stage(stage, finished(result.findings));
+}
+
+Findings Subject::finished(Findings findings) const {
   add_second_looks(findings, setting());
   std::set<std::uint64_t> frames;
   for (Finding& each : findings)
@@ -85,7 +93,7 @@ void Subject::tell_early(Findings findings) const {
         each, [&](const Place& place) { frames.insert(place.frames.begin(), place.frames.end()); });
   LineTable lines;
   look_up(frames, runner, options.sandbox, lines);
-  options.on_first_error(distil(std::move(findings), lines).front());
+  return distil(std::move(findings), lines);
 }
 
 Sizes shrunk(Sizes sizes, const std::string& name) {

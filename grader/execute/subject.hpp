@@ -48,6 +48,9 @@ struct Subject {
 
   /// Tells `on_first_error` of the first of these, if anyone listens.
   void tell_early(Findings findings) const;
+  void tell_stage(Stage stage, const StageResult& result) const;
+  /// As a report would have them.
+  [[nodiscard]] Findings finished(Findings findings) const;
 };
 
 // Each stage returns its evidence. `setting` is that of `Subject::setting`.

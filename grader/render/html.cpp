@@ -16,6 +16,7 @@
 namespace cltutor {
 namespace {
 
+constexpr std::size_t max_page_bytes = 2'000'000;
 constexpr std::size_t max_listed_lines = 2000;
 constexpr std::size_t max_requests_drawn = 3;
 
@@ -34,14 +35,15 @@ std::string describe_access(const LineTraffic& line) {
 
 class Article {
  public:
-  Article(const Report& report, const View& view) : report_(report), view_(view) {}
+  Article(const Report& report, const View& view, EmbeddedViewer viewer = {})
+      : report_(report), view_(view), viewer_(std::move(viewer)) {}
 
   [[nodiscard]] std::string html() const {
     return fmt::format("<article>\n<h1>{}</h1>\n<p class='dim'>{}On {}</p>\n",
                        escaped(title_of(report_)),
                        report_.lesson.empty() ? "" : "Lesson " + escaped(report_.lesson) + ". ",
                        escaped(describe_setting(report_))) +
-           verdict() + findings() + stages() +
+           verdict() + findings() + stages() + titled("Watch it happen", viewer()) +
            titled("Cost on the modelled GPU", html_score(report_)) +
            titled("Beside the budgets, modelled", gauges()) +
            titled("Where the result is wrong", cells()) +
@@ -123,6 +125,21 @@ class Article {
     return html;
   }
 
+  [[nodiscard]] std::string viewer() const {
+    if (viewer_.data.empty()) return "";
+    return fmt::format(
+        "<div id='viewer'><noscript>This part needs JavaScript.</noscript></div>\n"
+        "<script id='footage' type='application/json'>{}</script>\n",
+        viewer_.data);
+  }
+
+  [[nodiscard]] std::string link_to_viewer(const Finding& finding) const {
+    const auto shown = std::ranges::find(viewer_.findings, &finding - report_.findings.data());
+    if (shown == viewer_.findings.end()) return "";
+    return fmt::format("<p><a href='#viewer' data-sight='{}'>Watch it happen</a></p>",
+                       shown - viewer_.findings.begin());
+  }
+
   [[nodiscard]] std::string findings() const {
     std::string html;
     std::set<Code> explained;
@@ -134,7 +151,8 @@ class Article {
           name_in(severity_names, each.severity), name_of(each.code), link_to(each.place),
           line ? "<pre>" + escaped(*line) + "</pre>" : "",
           html_prose(message_of(each, report_.exercise, view_)),
-          explained.insert(each.code).second ? explanation(each.code) : "");
+          link_to_viewer(each) +
+              (explained.insert(each.code).second ? explanation(each.code) : ""));
     }
     return html;
   }
@@ -282,6 +300,7 @@ class Article {
 
   const Report& report_;
   const View& view_;
+  EmbeddedViewer viewer_;
 };
 
 }  // namespace
@@ -292,6 +311,16 @@ std::string html_article(const Report& report, const View& view) {
 
 std::string to_html(const Report& report, const View& view) {
   return html_page(title_of(report), html_article(report, view), report_style);
+}
+
+std::string to_html(const Report& report, const View& view, const Evidence& evidence,
+                    const std::function<Footage(const Sight&)>& footage_of) {
+  constexpr std::size_t markup_bytes = 2000;
+  const std::size_t taken = std::min(to_html(report, view).size() + markup_bytes, max_page_bytes);
+  const EmbeddedViewer viewer =
+      embed_viewer(report, evidence, view, footage_of, max_page_bytes - taken);
+  return html_page(title_of(report), Article(report, view, viewer).html(),
+                   std::string(report_style) + viewer.style, viewer.script);
 }
 
 }  // namespace cltutor

@@ -3,8 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "render/view.hpp"
-#include "verdict/report.hpp"
+#include "render/viewer.hpp"
 
 /// Reports as pages for people.
 namespace cltutor {
@@ -16,5 +15,8 @@ extern const std::string_view report_style;
 
 /// The article in a page of its own.
 std::string to_html(const Report& report, const View& view);
+/// The same with the viewer, for as many findings as the page has room for.
+std::string to_html(const Report& report, const View& view, const Evidence& evidence,
+                    const std::function<Footage(const Sight&)>& footage_of);
 
 }  // namespace cltutor

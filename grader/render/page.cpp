@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <random>
 
 #include "base/text.hpp"
 
@@ -19,14 +20,24 @@ const std::string_view palette = R"css(
 }
 )css";
 
-std::string html_page(std::string_view title, std::string_view body, std::string_view style_sheet) {
+std::string html_page(std::string_view title, std::string_view body, std::string_view style_sheet,
+                      std::string_view script) {
+  std::string allowed;
+  std::string element;
+  if (!script.empty()) {
+    std::random_device random;
+    const std::string nonce =
+        fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+    allowed = fmt::format("; script-src 'nonce-{}'", nonce);
+    element = fmt::format("<script nonce='{}'>{}</script>\n", nonce, script);
+  }
   return fmt::format(
       "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
       "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
       "<meta http-equiv='Content-Security-Policy' "
-      "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n"
-      "<title>{}</title>\n<style>{}{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
-      escaped(title), palette, style_sheet, body);
+      "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:{}\">\n"
+      "<title>{}</title>\n<style>{}{}</style>\n</head>\n<body>\n{}{}</body>\n</html>\n",
+      allowed, escaped(title), palette, style_sheet, body, element);
 }
 
 std::string html_from_markdown(const std::string& text) {

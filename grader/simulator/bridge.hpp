@@ -30,6 +30,7 @@ struct Writer {
   std::uint32_t launch = 0;  ///< Counted from 1 in the bridge's `stores`; 0 is none.
   std::uint32_t site = 0;
   std::uint64_t item = 0;
+  std::uint64_t tick = 0;
 
   bool operator==(const Writer&) const = default;
 };
@@ -102,7 +103,10 @@ struct Bridge {
   std::size_t lanes = child_setup().profile.lanes;  ///< Of a warp, and so of a sub-group.
   std::uint64_t steps = 0;
   std::vector<Fault> origins;  ///< What to report if the value of each origin is used.
-  std::vector<std::function<Remark(const Writer&)>> stores;  ///< What each launch tells of one.
+  /// What each launch tells of the store that wrote a byte of a storage.
+  std::vector<std::function<Fault(const Writer&, int storage, std::size_t byte)>> stores;
+  std::size_t launches = 0;     ///< Of the case.
+  std::vector<Moment> moments;  ///< Of the running launch, that may become findings.
 
   [[nodiscard]] bool counts() const {
     return rules.mode == Mode::traffic || rules.mode == Mode::inspect;

@@ -102,7 +102,7 @@ constexpr std::uint32_t max_access_sites = 4096;
 
 // clang-format off
 enum class Op : std::uint8_t {
-  compute, load, store, copy, fill, fresh, name_undefined, atomic, fence, print,
+  compute, load, store, copy, fill, fresh, name_undefined, assign, atomic, fence, print,
   read_image, write_image, query_image, start_copy, sub_group, sub_group_barrier,
   // These wait for the whole group, and end their block.
   barrier, finish_copies, work_group
@@ -180,8 +180,22 @@ struct Check {
 struct Element {
   std::string name = "byte";
   std::size_t bytes = 1;
+  /// Of its numbers, if the program was built for the viewer: f, i, u or p for a pointer, and their
+  /// bytes. Empty where they differ.
+  std::string format{};
+  std::size_t in_row = 0;  ///< Of an array of arrays.
 
-  auto fields() { return std::tie(name, bytes); }
+  auto fields() { return std::tie(name, bytes, format, in_row); }
+};
+
+/// A place where a variable that has no memory gets a value. `Op::assign` has its index as `bytes`.
+struct Assignment {
+  std::uint32_t variable = 0;  ///< The same for all of one variable.
+  std::string name{};
+  std::string format{};
+  Site site{};
+
+  auto fields() { return std::tie(variable, name, format, site); }
 };
 
 struct Variable {
@@ -278,10 +292,11 @@ struct KernelCode {
   std::size_t frame_bytes = 0;
   std::size_t steps = 0;
   Traits traits{};
+  std::vector<Assignment> assignments{};
 
   auto fields() {
     return std::tie(name, problem, library, blocks, sites, checks, privates, uses, unknown_use,
-                    frame_bytes, steps, traits);
+                    frame_bytes, steps, traits, assignments);
   }
 };
 

@@ -31,9 +31,11 @@ struct Job {
   std::string kernel{};
   std::size_t lanes = 32;
   std::vector<std::string> lacks{};  ///< Of the `offers`.
+  bool names_variables = false;      ///< For the viewer.
 
   auto fields() {
-    return std::tie(task, source, options, headers, inputs, is_executable, kernel, lanes, lacks);
+    return std::tie(task, source, options, headers, inputs, is_executable, kernel, lanes, lacks,
+                    names_variables);
   }
 };
 

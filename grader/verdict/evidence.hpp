@@ -17,6 +17,7 @@ namespace cltutor {
 struct Outcome {
   Case given{};
   bool simulated = false;
+  Persona persona{};    ///< Of the simulator.
   bool started = true;  ///< False if the process ended before its lab was set up.
   Limits limits{};
   std::vector<Argument> arguments{};

@@ -1,4 +1,4 @@
-"""Headless Chromium for the browser tests, driven through Selenium."""
+"""Headless Chromium and Firefox for the browser tests, driven through Selenium."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.firefox.service import Service as FirefoxService
 
 QUIET_FLAGS = (
     "--headless",
@@ -25,7 +26,7 @@ QUIET_FLAGS = (
 def _program(name: str) -> str:
     path = shutil.which(name)
     if path is None:
-        raise FileNotFoundError(f"{name} is not on the PATH: install chromium and chromium-driver")
+        raise FileNotFoundError(f"{name} is not on the PATH: see docs/architecture.md")
     return path
 
 
@@ -56,6 +57,20 @@ def chromium(width: int, height: int, dark: bool = False) -> Iterator[webdriver.
             yield driver
         finally:
             driver.quit()
+
+
+@contextmanager
+def firefox(width: int, height: int) -> Iterator[webdriver.Firefox]:
+    options = webdriver.FirefoxOptions()
+    options.binary_location = _program("firefox")
+    options.add_argument("--headless")
+    service = FirefoxService(_program("geckodriver"), log_path=os.devnull)
+    driver = webdriver.Firefox(service=service, options=options)
+    try:
+        driver.set_window_size(width, height + 85)  # Its bars take the rest.
+        yield driver
+    finally:
+        driver.quit()
 
 
 def console_errors(driver: webdriver.Chrome) -> list[str]:

@@ -36,7 +36,7 @@ class Reports(User):
                     self.assertLessEqual(
                         driver.execute_script("return document.documentElement.scrollWidth"), width)
                 self.assertEqual(console_errors(driver), [])
-                self.assertEqual(find("script, link, b"), [])
+                self.assertEqual(find("script:not([nonce], #footage), link, b:not(.bank b)"), [])
 
             visit("banks.html")
             verdict = find(".verdict")[0]
@@ -51,7 +51,7 @@ class Reports(User):
             self.assertTrue(find(".sectors .link"))
             emulate(driver, 360, 900, False)
             self.assertLess(min(word.rect["x"] for word in words), 200)
-            self.assertEqual([each.get_attribute("class") for each in find(".timeline rect")],
+            self.assertEqual([each.get_attribute("class") for each in find("svg.timeline rect")],
                              ["upload", "kernel", "download"])
 
             visit(wrong)

@@ -71,8 +71,9 @@ struct Rules {
   Mode mode = Mode::plain;
   /// Forgives one suspected mistake. If the answer then changes, that mistake was the cause.
   std::optional<Code> forgiven{};
-  OutputElement watched{};    ///< The trace is to name the store that made it.
-  bool records_plan = false;  ///< The trace is to end with the call's `Plan`.
+  OutputElement watched{};          ///< The trace is to name the store that made it.
+  bool records_plan = false;        ///< The trace is to end with the call's `Plan`.
+  std::size_t launches_before = 0;  ///< In the case's earlier calls.
 
   [[nodiscard]] bool watches() const { return !watched.argument.empty(); }
 };
@@ -83,6 +84,8 @@ struct LaunchChoice {
   std::size_t first = 1;  ///< Among those of that kernel.
   std::size_t last = SIZE_MAX;
 };
+
+inline const LaunchChoice no_launches{.last = 0};
 
 /// Fixed for the life of a child. It arrives in the environment, under `setup_variable`.
 struct Setup {
@@ -99,6 +102,7 @@ struct Setup {
   bool profiling = false;      ///< Every queue records times, asked for or not.
   bool whole_program = false;  ///< The program is not ours, and its whole run is one call.
   bool keeps_signals = false;  ///< Signals are left to a debugger or a sanitizer.
+  std::optional<Lens> lens{};
 
   [[nodiscard]] bool offers(Feature feature) const {
     return whole_program || has_feature(features, feature);

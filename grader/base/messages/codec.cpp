@@ -25,8 +25,32 @@ auto fields(OutputElement& x) {
 auto fields(LaunchChoice& x) {
   return std::tie(x.kernel, x.first, x.last);
 }
+auto fields(Moment::Cell& x) {
+  return std::tie(x.array, x.byte);
+}
+auto fields(Moment::Rival& x) {
+  return std::tie(x.line, x.column, x.writes, x.across_groups, x.across_barrier);
+}
+auto fields(Moment& x) {
+  return std::tie(x.launch, x.group, x.tick, x.line, x.item, x.cell, x.rival);
+}
+auto fields(Lens& x) {
+  return std::tie(x.moment, x.warp, x.bytes);
+}
+auto fields(Recording& x) {
+  return std::tie(x.moment, x.kernel, x.json);
+}
+auto fields(Experiment& x) {
+  return std::tie(x.kernel, x.options, x.global, x.local, x.arguments);
+}
+auto fields(ExperimentForm::Field& x) {
+  return std::tie(x.name, x.type, x.value);
+}
+auto fields(ExperimentForm& x) {
+  return std::tie(x.kernels, x.kernel, x.fields, x.problem);
+}
 auto fields(Rules& x) {
-  return std::tie(x.mode, x.forgiven, x.watched, x.records_plan);
+  return std::tie(x.mode, x.forgiven, x.watched, x.records_plan, x.launches_before);
 }
 auto fields(StandIn& x) {
   return std::tie(x.name, x.kind, x.platform, x.compute_units, x.global_bytes, x.max_group_size,
@@ -37,7 +61,7 @@ auto fields(StandIn& x) {
 auto fields(Setup& x) {
   return std::tie(x.simulator, x.cache, x.persona, x.profile, x.features, x.chosen, x.device,
                   x.kernel_file, x.build_program, x.unoptimised, x.profiling, x.whole_program,
-                  x.keeps_signals);
+                  x.keeps_signals, x.lens);
 }
 auto fields(Argument& x) {
   return std::tie(x.name, x.type, x.role, x.element_bytes, x.bytes, x.offset);
@@ -77,7 +101,8 @@ auto fields(BuildLog& x) {
   return std::tie(x.text, x.source_file, x.lines_before);
 }
 auto fields(Fault& x) {
-  return std::tie(x.code, x.weight, x.statement, x.advice, x.buffer, x.launch);
+  return std::tie(x.code, x.weight, x.statement, x.advice, x.buffer, x.launch, x.moment,
+                  x.unordered);
 }
 auto fields(ApiFailure& x) {
   return std::tie(x.call, x.error, x.details, x.details_name_cause, x.place, x.only_this_device,
@@ -100,7 +125,7 @@ auto fields(Transfer& x) {
 auto fields(Launch& x) {
   return std::tie(x.kernel, x.dimensions, x.global, x.local, x.local_given, x.may_read, x.may_write,
                   x.arguments, x.on_cpu_stand_in, x.place, x.kernel_place, x.program, x.device,
-                  x.local_bytes);
+                  x.local_bytes, x.number);
 }
 auto fields(BufferRange& x) {
   return std::tie(x.buffer, x.offset, x.bytes);
@@ -122,7 +147,7 @@ auto fields(LaneAccess& x) {
   return std::tie(x.lane, x.address, x.bytes);
 }
 auto fields(WorstRequest& x) {
-  return std::tie(x.cost, x.first_item, x.lanes);
+  return std::tie(x.cost, x.first_item, x.lanes, x.moment);
 }
 auto fields(LineTraffic& x) {
   return std::tie(x.place, x.space, x.access, x.memory, x.argument, x.element, x.requests, x.lanes,
@@ -130,7 +155,7 @@ auto fields(LineTraffic& x) {
                   x.collisions, x.stride_bytes, x.onward, x.worst);
 }
 auto fields(SplitBranch& x) {
-  return std::tie(x.place, x.requests, x.split);
+  return std::tie(x.place, x.requests, x.split, x.first);
 }
 auto fields(Spill& x) {
   return std::tie(x.place, x.name, x.bytes);
@@ -255,6 +280,10 @@ std::string encode(const Message& message) {
   Message copy = message;
   const Json body = std::visit([](auto& value) { return write(value); }, copy);
   return Json::array({message.index(), body}).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string json_string(const std::string& text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::optional<Message> decode(std::string_view line) {

@@ -8,16 +8,18 @@
 
 #include "base/messages/call.hpp"
 #include "base/messages/plan.hpp"
+#include "base/messages/playground.hpp"
 #include "base/messages/trace.hpp"
 
 namespace cltutor {
 
 /// A line between the grader and a child. Both ends come from one build, so this is no stored
 /// format.
-using Message = std::variant<Died, Setup, Case, Call, Returned, Judged, Ready, Device, Fault,
-                             ApiFailure, Started, BufferMade, Transfer, Launch, ProgramBuilt,
-                             Waited, AskedDeviceKind, LaunchTraffic, Simulated, SimulatorGaveUp,
-                             CommandQueued, CommandRan, WantsTrace, AskedTimes, Plan>;
+using Message =
+    std::variant<Died, Setup, Case, Call, Returned, Judged, Ready, Device, Fault, ApiFailure,
+                 Started, BufferMade, Transfer, Launch, ProgramBuilt, Waited, AskedDeviceKind,
+                 LaunchTraffic, Simulated, SimulatorGaveUp, CommandQueued, CommandRan, WantsTrace,
+                 AskedTimes, Plan, Recording, Experiment, ExperimentForm>;
 
 using Trace = std::vector<Message>;
 
@@ -25,6 +27,9 @@ std::string encode(const Message& message);
 
 /// Nothing if the line is not a message: the student's process can send anything.
 std::optional<Message> decode(std::string_view line);
+
+/// As a string of JSON, with its quotes.
+std::string json_string(const std::string& text);
 
 /// For children. Safe from any thread.
 void tell_grader(const Message& message);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/messages/code.hpp"
+#include "base/messages/moment.hpp"
 #include "base/messages/remark.hpp"
 
 /// What the tracer and the simulator tell the grader while a program runs.
@@ -36,6 +37,7 @@ struct Launch {
   std::string program{};            ///< A digest, which tells kernels of one name apart.
   std::optional<StandIn> device{};  ///< What the program was shown, if it may have gone by that.
   std::size_t local_bytes = 0;      ///< Of one group. Known in the simulator.
+  std::size_t number = 0;           ///< Among the launches of its case, from 1.
 
   [[nodiscard]] std::size_t items() const { return global[0] * global[1] * global[2]; }
   [[nodiscard]] std::size_t group_size() const { return local[0] * local[1] * local[2]; }
@@ -63,6 +65,9 @@ struct Fault {
   Remarks advice{};
   std::string buffer{};            ///< The kernel's name for it.
   std::optional<Launch> launch{};  ///< In which it happened.
+  Moment moment{};
+  std::array<std::size_t, 2>
+      unordered{};  ///< Commands, of which the second should follow the first.
 };
 
 /// What a kernel compiler printed.
@@ -121,6 +126,8 @@ struct Transfer {
 };
 
 enum class Role { other, kernel, copy, upload, download, map, unmap };
+inline constexpr auto role_names =
+    std::to_array<std::string_view>({"command", "launch", "copy", "write", "read", "map", "unmap"});
 
 /// Any command, in the simulator. `check::Command` explains the fields.
 struct CommandQueued {
@@ -184,6 +191,7 @@ struct WorstRequest {
   std::size_t cost = 0;
   std::size_t first_item = 0;  ///< The local index of lane 0.
   std::vector<LaneAccess> lanes{};
+  Moment moment{};
 };
 
 /// The requests that one source line made to one memory space. A request is what the lanes of one
@@ -216,6 +224,7 @@ struct SplitBranch {
   Place place{};
   double requests = 0;
   double split = 0;
+  Moment first{};
 };
 
 /// A private array that an optimising compiler leaves in memory.

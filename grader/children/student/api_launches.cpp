@@ -77,7 +77,8 @@ Launch describe_launch(const Kernel& kernel, cl_device_id handle, cl_uint dimens
                 .place = here(),
                 .kernel_place = kernel.place,
                 .program = kernel.source->digest,
-                .device = shown_device(handle)};
+                .device = shown_device(handle),
+                .number = bridge().launches + 1};
   std::copy_n(global, dimensions, launch.global.begin());
   if (local != nullptr) {
     std::copy_n(local, dimensions, launch.local.begin());
@@ -192,6 +193,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
                 [&] {
                   audit_launch();
                   note_group_size(launch.local_given);
+                  ++bridge().launches;
                   record(launch);
                 });
 }

@@ -52,9 +52,7 @@ cl_int submit_to_device(const Command& command) {
 }  // namespace
 
 Figures figures_of(const Command& command, const std::string& prefix) {
-  constexpr auto roles = std::to_array<std::string_view>(
-      {"command", "launch", "copy", "write", "read", "map", "unmap"});
-  return {{prefix + "command", name_in(roles, command.role)},
+  return {{prefix + "command", name_in(role_names, command.role)},
           {prefix + "launched", command.kernel}};
 }
 

@@ -33,6 +33,7 @@ void begin_call(const Rules& rules, std::vector<Region> regions) {
     state().asked_device_kind = bridge().asked_for_doubles = false;
   bridge().rules = rules;
   bridge().steps = 0;
+  bridge().launches = rules.launches_before;
   begin_audit();
   begin_plan();
   choose_specialisation(rules.mode);

@@ -11,6 +11,8 @@ namespace {
 struct Download {
   std::vector<std::byte> bytes;
   std::vector<Writer> writers;
+  int storage;
+  std::size_t offset;
 };
 
 std::vector<Download> watched_downloads;
@@ -57,7 +59,9 @@ void note_download(const Storage& storage, std::size_t offset, std::size_t bytes
   if (!storage.origins.empty()) report_undefined(std::span(storage.origins).subspan(offset, bytes));
   if (storage.writers.empty() || !bridge().rules.watches()) return;
   watched_downloads.push_back({{&storage.data[offset], &storage.data[offset] + bytes},
-                               {&storage.writers[offset], &storage.writers[offset] + bytes}});
+                               {&storage.writers[offset], &storage.writers[offset] + bytes},
+                               storage.id,
+                               offset});
 }
 
 std::string take_first_bytes() {
@@ -85,6 +89,7 @@ void report_watched_store() {
   const std::vector<Download> downloads = std::exchange(watched_downloads, {});
   const OutputElement& watched = bridge().rules.watched;
   std::optional<Writer> writer;
+  std::pair<int, std::size_t> cell;
   for (const Region& output : state().regions) {
     if (output.argument.name != watched.argument) continue;
     const std::size_t byte = watched.index * output.argument.element_bytes;
@@ -93,12 +98,11 @@ void report_watched_store() {
       if (!start || byte - *start >= each.bytes.size()) continue;
       if (writer && writer != each.writers[byte - *start]) return;
       writer = each.writers[byte - *start];
+      cell = {each.storage, each.offset + byte - *start};
     }
   }
   if (writer && writer->launch != 0)
-    record(Fault{.code = Code::wrong_result,
-                 .weight = Fault::Weight::suspected,
-                 .statement = bridge().stores.at(writer->launch - 1)(*writer)});
+    record(bridge().stores.at(writer->launch - 1)(*writer, cell.first, cell.second));
 }
 
 }  // namespace cltutor::tracer

@@ -160,8 +160,10 @@ void Scheduler::run(Id id) {
   if (const auto conflict = graph_.complete(id, std::move(bridge().footprint))) {
     Entry& other = entries_.at(conflict->other);
     entry.unordered = other.unordered = true;
-    report(id < conflict->other ? unordered(command, other.command, *conflict)
-                                : unordered(other.command, command, *conflict));
+    const auto [first, second] = std::minmax(id, conflict->other);
+    Fault fault = unordered(entries_.at(first).command, entries_.at(second).command, *conflict);
+    fault.unordered = {first, second};
+    report(fault);
   }
 }
 

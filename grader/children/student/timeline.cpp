@@ -17,6 +17,12 @@ constexpr cl_ulong until_submitted = 100;
 constexpr cl_ulong until_started = 200;
 constexpr cl_ulong clock_cost = 30;
 
+/// A whole program has no times, and its commands are only for the viewer.
+bool is_listed(CommandGraph::Id id) {
+  constexpr CommandGraph::Id last_of_program = 100'000;
+  return !child_setup().whole_program || (child_setup().lens && id <= last_of_program);
+}
+
 }  // namespace
 
 Timeline& timeline() {
@@ -26,9 +32,7 @@ Timeline& timeline() {
 
 void Timeline::queued(CommandGraph::Id id, cl_event event, const Command& command,
                       const std::vector<CommandGraph::Id>& follows) {
-  if (child_setup().whole_program) return;
-  times_[event] = {.queued = now_};
-  unflushed_[command.queue].push_back(event);
+  if (!is_listed(id)) return;
   const auto properties = state().queue_properties[command.queue];
   record(CommandQueued{.id = id,
                        .role = command.role,
@@ -44,6 +48,9 @@ void Timeline::queued(CommandGraph::Id id, cl_event event, const Command& comman
                        .map_flags = command.map_flags,
                        .queued = now_,
                        .place = command.place});
+  if (child_setup().whole_program) return;
+  times_[event] = {.queued = now_};
+  unflushed_[command.queue].push_back(event);
   now_ += enqueue_cost;
 }
 
@@ -77,7 +84,7 @@ double Timeline::seconds_for(const Command& command) {
 
 void Timeline::ran(CommandGraph::Id id, cl_event event, const Command& command,
                    const Footprint& footprint) {
-  if (child_setup().whole_program) return;
+  if (child_setup().whole_program) return is_listed(id) ? record(CommandRan{.id = id}) : void();
   Times& times = times_.at(event);
   if (times.submitted == 0) times.submitted = now_ + until_submitted;
   times.start = std::max(now_, busy_until_) + until_started;

@@ -24,6 +24,7 @@ struct Kit {
   [[nodiscard]] fs::path child_library() const { return parts / "libcltutor_child.so"; }
   [[nodiscard]] fs::path kernel_compiler() const { return parts / "cltutor-kernel-compiler"; }
   [[nodiscard]] fs::path explanations() const { return root / "docs/findings"; }
+  [[nodiscard]] fs::path workbench() const { return root / "workbench"; }
   [[nodiscard]] fs::path probe_program() const { return parts / "cltutor-probe"; }
 
   /// Why nothing can be simulated here; empty if it can.

@@ -102,6 +102,7 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
 
 bool Runner::start(Outcome& outcome) {
   outcome.simulated = !options_.setup.simulator.empty();
+  outcome.persona = options_.setup.persona;
   outcome.limits = options_.limits;
   if (child_) return true;
   Command command{.words = options_.command,

@@ -112,6 +112,8 @@ Outcome Session::run_once(const Case& given, const Rules& rules) {
       return outcome;
     }
     call->rules = rules;
+    call->rules.launches_before = std::ranges::count_if(
+        outcome.trace, [](const Message& each) { return std::holds_alternative<Launch>(each); });
     runner_->call(*call, outcome);
     if (outcome.ending) {
       checker_.reset();  // It is waiting for outputs that will not come.

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "simulator/compiler/variables.hpp"
 
 namespace cltutor::simulator {
 namespace {
@@ -67,6 +68,7 @@ Parameter describe_parameter(const llvm::Argument& argument) {
                       .access = text("kernel_arg_access_qual"),
                       .qualifiers = text("kernel_arg_type_qual"),
                       .bytes = layout.getTypeAllocSize(argument.getType())};
+  parameter.element.format = format_of_elements(&argument);
   if (parameter.name.empty()) parameter.name = name_of(&argument);
   const std::string base = text("kernel_arg_base_type");
   if (argument.hasByValAttr()) {
@@ -83,8 +85,8 @@ Parameter describe_parameter(const llvm::Argument& argument) {
     parameter.space = space_of(&argument);
     Type* const pointee = type_named(base.substr(0, base.find('*')), kernel.getContext());
     if (pointee == nullptr || !pointee->isSized()) return parameter;
-    parameter.element = {parameter.type.substr(0, parameter.type.find('*')),
-                         layout.getTypeAllocSize(pointee)};
+    parameter.element.name = parameter.type.substr(0, parameter.type.find('*'));
+    parameter.element.bytes = layout.getTypeAllocSize(pointee);
     if (!pointee->isStructTy()) parameter.scalar = type_name(pointee->getScalarType());
     parameter.has_triple = llvm::any_of(pointee->subtypes(),
                                         [](const Type* part) { return components_of(part) == 3; });
@@ -234,14 +236,17 @@ llvm::Constant* address_of(std::size_t array, const Value* variable) {
 
 Variable describe_variable(const Value* variable, Type* type, const llvm::DataLayout& layout) {
   Type* element = type;
-  while (element->isArrayTy()) element = element->getArrayElementType();
+  std::size_t in_row = 0;
+  for (; element->isArrayTy(); element = element->getArrayElementType())
+    in_row = element == type ? 0 : element->getArrayNumElements();
   // Clang calls a kernel's local array KERNEL.NAME, and inlining adds endings to a private one.
   const std::string name(name_of(variable));
   return {
       .name = isa<llvm::GlobalVariable>(variable) ? name.substr(name.rfind('.') + 1)
                                                   : name.substr(0, name.find('.')),
       .space = space_of(variable),
-      .element = {type_name(element), std::max<std::size_t>(1, layout.getTypeAllocSize(element))},
+      .element = {type_name(element), std::max<std::size_t>(1, layout.getTypeAllocSize(element)),
+                  format_of_elements(variable), in_row},
       .bytes = layout.getTypeAllocSize(type)};
 }
 

@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "simulator/compiler/lowering.hpp"
+#include "simulator/compiler/variables.hpp"
 
 namespace cltutor::simulator {
 namespace {
@@ -20,6 +20,7 @@ void mark_variables_undefined(Lowering& lowering, llvm::Function& function) {
     auto* const variable = dyn_cast<llvm::AllocaInst>(each);
     if (variable == nullptr) continue;
     if (!variable->isStaticAlloca()) throw Refusal{"an array whose size is not fixed"};
+    keep_declaration(*variable);
     Instruction* after = variable;
     while (isa<llvm::AllocaInst>(after)) after = after->getNextNode();
     b.SetInsertPoint(after);
@@ -62,6 +63,7 @@ void promote(Lowering& lowering, const std::vector<llvm::AllocaInst*>& variables
   llvm::IRBuilder<>& b = lowering.b;
   std::vector<llvm::CallInst*> reads;
   for (llvm::AllocaInst* const variable : variables) {
+    mark_assignments(lowering, *variable);
     for (llvm::User* const user : variable->users()) {
       auto* const load = dyn_cast<llvm::LoadInst>(user);
       if (load == nullptr) continue;

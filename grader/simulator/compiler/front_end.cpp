@@ -86,10 +86,12 @@ std::string compile(const Job& job, std::string& log) {
   Words words = split(
       "-cc1 -triple spir64 -x cl -cl-std=CL1.2 -O0 -disable-O0-optnone -disable-llvm-passes "
       "-finclude-default-header -fdeclare-opencl-builtins -cl-kernel-arg-info "
-      "-debug-info-kind=line-tables-only -D__OPENCL_VERSION__=300 -D__IMAGE_SUPPORT__=1 "
+      "-D__OPENCL_VERSION__=300 -D__IMAGE_SUPPORT__=1 "
       "-ferror-limit 20 -o -",
       ' ');
   words.insert(words.begin(), CLTUTOR_CLANG);
+  words.emplace_back(job.names_variables ? "-debug-info-kind=limited"
+                                         : "-debug-info-kind=line-tables-only");
   // LLVM 14 turns typed pointers into opaque ones only when it reads text.
   words.emplace_back(LLVM_VERSION_MAJOR < 15 ? "-emit-llvm" : "-emit-llvm-bc");
   // Otherwise an inline function of C has no body unless it is optimised.

@@ -134,7 +134,7 @@ void lower_variable_read(Lowering& lowering, llvm::CallInst* read) {
 
 void lower_call(Lowering& lowering, llvm::CallInst* call) {
   llvm::IRBuilder<>& b = lowering.b;
-  if (is_marker(call, marker::undefined)) return;
+  if (is_marker(call, marker::undefined) || is_marker(call, marker::step)) return;
   if (is_marker(call, marker::variable)) return lower_variable_read(lowering, call);
   if (is_marker(call, marker::fresh))
     return replace(call, lowering.add_step({Op::fresh}, b.getVoidTy(), {call->getArgOperand(0)}));

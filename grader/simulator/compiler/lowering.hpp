@@ -39,6 +39,7 @@ class Lowering {
   // What the markers of these two kinds stand for.
   std::unordered_map<const Value*, Step> steps;
   std::unordered_map<const Value*, std::uint32_t> checks;
+  std::unordered_map<const llvm::MDNode*, std::uint32_t> declared;  ///< As in `Assignment`.
 
   std::uint32_t site(const llvm::DebugLoc& location, Touch touch = Touch::read,
                      Scope scope = Scope::device);

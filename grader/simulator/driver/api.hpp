@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulator/code.hpp"
 #include "simulator/opencl.hpp"
 
 namespace cltutor::simulator {
@@ -7,6 +8,7 @@ namespace cltutor::simulator {
 /// In bytes, of the start of a sub-buffer.
 constexpr std::size_t buffer_alignment = 128;
 
+const Signature& signature_of(cl_kernel kernel);
 /// Whether a launch of this kernel may have smaller groups at the end of its range.
 bool allows_uneven_groups(cl_kernel kernel);
 /// For a command that the tracer has made of another.

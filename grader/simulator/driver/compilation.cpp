@@ -31,6 +31,7 @@ Product unpacked(std::string_view bytes) {
 
 Product ask_compiler(Job job) {
   job.lanes = tracer::bridge().lanes;
+  job.names_variables = child_setup().lens.has_value();
   for (const Offer& each : offers) {
     if (each.feature && !child_setup().offers(*each.feature)) job.lacks.emplace_back(each.name);
   }

@@ -86,9 +86,12 @@ cl_kernel_arg_type_qualifier qualifiers_of(const Parameter& parameter) {
 
 }  // namespace
 
+const Signature& signature_of(cl_kernel kernel) {
+  return *find<Kernel>(kernel)->signature;
+}
+
 bool allows_uneven_groups(cl_kernel kernel) {
-  return child_setup().offers(Feature::uneven_groups) &&
-         find<Kernel>(kernel)->signature->allows_uneven_groups;
+  return child_setup().offers(Feature::uneven_groups) && signature_of(kernel).allows_uneven_groups;
 }
 
 cl_kernel api::clCreateKernel(cl_program handle, const char* name, cl_int* error_out) {

@@ -86,6 +86,15 @@ struct Request {
 
   Request(const Step& of, std::uint32_t at, Access kind, std::size_t size, Warp& by)
       : step(&of), site(at), access(kind), bytes(size), warp(&by) {}
+
+  /// Within the array, for the lane that stands at `index` in those two.
+  [[nodiscard]] std::int64_t byte_of(unsigned index) const {
+    const std::size_t own = array->storage == nullptr ? lanes[index] * array->bytes : 0;
+    return static_cast<std::int64_t>(offsets[index] - array->offset - own);
+  }
+  [[nodiscard]] Storage& storage() const {
+    return array->storage != nullptr ? *array->storage : warp->workspace->privates;
+  }
 };
 
 /// Gives fresh memory a value that spoils any result which depends on it.

@@ -1,9 +1,6 @@
 #include "simulator/engine/budget.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cstdio>
 
 namespace cltutor::simulator {
 namespace {
@@ -19,8 +16,7 @@ constexpr std::uint64_t max_per_inspected_group = 20'000 * million;
 
 void end_with(const Scene& scene, const Fault& fault) {
   scene.report(fault);
-  std::fflush(nullptr);
-  _exit(1);
+  throw Endless{};
 }
 
 void Budget::group_begins(std::size_t index) {

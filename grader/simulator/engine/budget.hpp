@@ -15,7 +15,7 @@ class Budget {
   void spend(const Block& block, unsigned active) {
     unsettled_ += std::uint64_t{block.weight + 2} * (active + 4);
   }
-  /// Before a loop goes round again. Throws `Exhausted` at a limit, unless it ends the process.
+  /// Before a loop goes round again. Throws `Exhausted` or `Endless` at a limit.
   void check(std::uint32_t loop_site) {
     if (unsettled_ > interval) settle(loop_site);
   }
@@ -36,7 +36,8 @@ class Budget {
   std::uint64_t group_began_ = 0;
 };
 
-/// Reports a kernel that will never end, and ends the process.
+struct Endless {};
+/// Reports a kernel that will never end, and throws `Endless`.
 [[noreturn]] void end_with(const Scene& scene, const Fault& fault);
 
 }  // namespace cltutor::simulator

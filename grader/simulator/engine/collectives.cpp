@@ -40,8 +40,9 @@ void move_values(Scene& scene, const Step& step, std::span<const Member> members
     const Values result = (*each.warp)[step.result];
     for (std::size_t i = 0; i < result.stride && !bridge().forgives(Code::uninitialized_read); ++i)
       result.at(each.lane)[i] = poison_byte(i);
-    result.set_origin(each.lane, scene.new_origin(step.site, "undefined.lane", "",
-                                                  static_cast<std::int64_t>(wanted)));
+    result.set_origin(each.lane,
+                      scene.new_origin(step.site, scene.moment(step.site, *each.warp, each.lane),
+                                       "undefined.lane", "", static_cast<std::int64_t>(wanted)));
   }
 }
 

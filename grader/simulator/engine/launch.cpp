@@ -2,9 +2,12 @@
 // is fixed, so every run has the same findings.
 #include "simulator/engine/launch.hpp"
 
+#include <unistd.h>
+
 #include <cfenv>
 
 #include "simulator/engine/budget.hpp"
+#include "simulator/engine/replay.hpp"
 #include "simulator/engine/steps.hpp"
 #include "simulator/engine/traps.hpp"
 #include "simulator/engine/waits.hpp"
@@ -18,9 +21,22 @@ Profile profile_in_use() {
   return profile;
 }
 
+std::vector<std::int64_t> whole_arguments(const Dispatch& dispatch) {
+  std::vector<std::int64_t> numbers;
+  for (std::size_t i = 0; i < dispatch.arguments.size(); ++i) {
+    const Parameter& parameter = dispatch.signature.parameters[i];
+    const std::vector<std::byte>& given = dispatch.arguments[i].bytes;
+    if (parameter.kind == Parameter::Kind::value && given.size() <= sizeof(std::int64_t) &&
+        !parameter.element.format.starts_with('f'))
+      std::memcpy(&numbers.emplace_back(), given.data(), given.size());
+  }
+  return numbers;
+}
+
 class Run {
  public:
-  Run(const Dispatch& dispatch, const tracer::RunningLaunch& running)
+  /// With a lens, it is for `record` alone.
+  Run(const Dispatch& dispatch, const tracer::RunningLaunch& running, const Lens* lens = nullptr)
       : dispatch_(dispatch),
         code_(dispatch.code),
         lanes_(bridge().lanes),
@@ -30,7 +46,9 @@ class Run {
         traffic_(bridge().counts() && running.is_chosen
                      ? std::make_unique<Traffic>(scene_, profile_in_use())
                      : nullptr),
-        memory_(scene_, dispatch, races_, traffic_.get()),
+        recorder_(lens != nullptr ? std::make_unique<Recorder>(scene_, *lens, profile_in_use())
+                                  : nullptr),
+        memory_(scene_, dispatch, races_, traffic_.get(), recorder_.get()),
         copies_(scene_, memory_),
         waits_(scene_, memory_),
         budget_(scene_) {
@@ -38,28 +56,53 @@ class Run {
     pass_arguments();
   }
 
-  void all_groups() {
+  /// `before_ending` is called even if the process cannot go on.
+  void all_groups(const std::function<void(const LaunchTraffic&)>& before_ending) {
     review_kernel(scene_, dispatch_.signature);
     if (bridge().rules.watches()) scene_.keep_stores();
+    const LaunchTraffic no_counts{.launch = scene_.launch};
     std::string cut_short;
     try {
-      const Launch& launch = scene_.launch;
-      const bool goes_backwards = launch.device && launch.device->runs_groups_backwards;
-      for (std::size_t done = 0; done < launch.groups(); ++done) {
-        budget_.group_begins(done);
-        run_group(goes_backwards ? launch.groups() - 1 - done : done);
-      }
+      run_groups();
     } catch (const Budget::Exhausted& exhausted) {
       cut_short = exhausted.reason;
       count_group();
+    } catch (const Endless&) {
+      before_ending(no_counts);
+      std::fflush(nullptr);
+      _exit(1);
     }
     memory_.finish();
     budget_.launch_ends();
     if (traffic_) send_traffic(!cut_short.empty());
+    before_ending(traffic_ ? traffic_->result : no_counts);
     if (!cut_short.empty()) tracer::give_up(cut_short);
   }
 
+  Recording record(std::size_t group) {
+    scene_.is_silent = true;
+    const std::vector<std::int64_t> numbers = whole_arguments(dispatch_);
+    try {
+      run_groups(group);
+      return recorder_->finish(true, numbers);
+    } catch (const Endless&) {
+      return recorder_->finish(true, numbers);
+    } catch (const Budget::Exhausted&) {
+      return recorder_->finish(false, numbers);
+    }
+  }
+
  private:
+  void run_groups(std::optional<std::size_t> last = {}) {
+    const Launch& launch = scene_.launch;
+    const bool goes_backwards = launch.device && launch.device->runs_groups_backwards;
+    for (std::size_t done = 0; done < launch.groups(); ++done) {
+      budget_.group_begins(done);
+      run_group(goes_backwards ? launch.groups() - 1 - done : done);
+      if (scene_.group == last) return;
+    }
+  }
+
   void describe_range() {
     const Launch& launch = scene_.launch;
     uniforms_.dimensions = launch.dimensions;
@@ -97,6 +140,8 @@ class Run {
 
   void begin_group(std::size_t index) {
     const Uniforms::Sizes last_size = uniforms_.local_size;
+    scene_.group = index;
+    scene_.tick = 0;
     items_ = 1;
     for (std::size_t d = 0; d < 3; index /= uniforms_.groups[d++]) {
       uniforms_.group[d] = index % uniforms_.groups[d];
@@ -188,7 +233,9 @@ class Run {
           carry_out(step, warp, lanes);
         }
       }
+      ++scene_.tick;
       if (has_traps) report_traps(scene_, warp);
+      if (recorder_) record_end(block, warp, lanes, taken);
       const bool splits = branch(block, index, warp, lanes, taken);
       const unsigned active = std::popcount(lanes);
       budget_.spend(block, active);
@@ -198,6 +245,11 @@ class Run {
       if (block.polls && waits_.gives_way(warp, block)) return;
     }
     waits_.resume(warp);
+  }
+
+  void record_end(const Block& block, const Warp& warp, Mask lanes, Mask taken) {
+    recorder_->leave(block, warp, lanes, taken);
+    if (recorder_->is_full()) throw Budget::Exhausted{};
   }
 
   /// Returns whether the lanes part.
@@ -239,13 +291,15 @@ class Run {
         return memory_.refresh(step, warp, lanes);
       case Op::name_undefined:
         return memory_.name_undefined(step, warp, lanes);
+      case Op::assign:
+        return recorder_ ? recorder_->assign(step, warp, lanes) : void();
       case Op::atomic:
         return memory_.atomic(step, warp, lanes);
       case Op::fence:
         races_.acquire(step, warp.index, lanes, nullptr);
         return races_.release(step, warp.index, lanes, nullptr);
       case Op::print:
-        return print(memory_, step, warp, lanes);
+        return scene_.is_silent ? void() : print(memory_, step, warp, lanes);
       case Op::read_image:
       case Op::write_image:
       case Op::query_image:
@@ -283,10 +337,12 @@ class Run {
       warp.parked.clear();
     }
     unsigned fences = 0;
+    std::uint32_t site = 0;
     bool is_reported = false;
     for (const auto& [block, all] : meetings_) {
       if (all.empty()) continue;
       const Step& step = code_.blocks[block].steps.back();
+      site = step.site;
       std::size_t arrived = 0;
       for (const Participants& each : all) arrived += std::popcount(each.lanes);
       if (arrived != items_ && !std::exchange(is_reported, true)) {
@@ -303,6 +359,8 @@ class Run {
     if (waiting == 0) return false;
     memory_.settle_reads();
     races_.barrier(fences);
+    ++scene_.tick;
+    if (recorder_) recorder_->meet(site);
     if (traffic_) traffic_->count_barrier();
     return true;
   }
@@ -326,6 +384,7 @@ class Run {
   Scene scene_;
   Races races_;
   std::unique_ptr<Traffic> traffic_;
+  std::unique_ptr<Recorder> recorder_;
   Memory memory_;
   GroupCopies copies_;
   Waits waits_;
@@ -339,6 +398,30 @@ class Run {
   std::map<std::uint32_t, std::vector<Participants>> meetings_;
 };
 
+void record_group(const Dispatch& dispatch, tracer::RunningLaunch running, const Lens& lens) {
+  running.is_chosen = false;
+  tell_grader(Run(dispatch, running, &lens).record(lens.moment->group));
+}
+
+void run_or_record(const Dispatch& dispatch, const tracer::RunningLaunch& running) {
+  const std::optional<Lens>& lens = child_setup().lens;
+  if (lens && lens->moment && lens->moment->launch == running.launch.number) {
+    record_group(dispatch, running, *lens);
+    _exit(0);
+  }
+  const std::optional<Snapshot> before =
+      lens && !lens->moment ? Snapshot::take(dispatch, running) : std::nullopt;
+  Run(dispatch, running).all_groups([&](const LaunchTraffic& traffic) {
+    const std::vector<Moment> faults = std::exchange(bridge().moments, {});
+    if (!before) return;
+    for (const Moment& each : worth_recording(running.launch.kernel, faults, traffic)) {
+      before->replay(dispatch, [&](const Dispatch& again, const tracer::RunningLaunch& launched) {
+        record_group(again, launched, {.moment = each, .bytes = lens->bytes});
+      });
+    }
+  });
+}
+
 }  // namespace
 
 void run_launch(const Dispatch& dispatch) {
@@ -348,7 +431,7 @@ void run_launch(const Dispatch& dispatch) {
   std::fegetenv(&programs);
   std::fesetenv(FE_DFL_ENV);
   bridge().is_in_kernel = true;
-  Run(dispatch, *bridge().launch).all_groups();
+  run_or_record(dispatch, *bridge().launch);
   bridge().is_in_kernel = false;
   std::fesetenv(&programs);
   std::fflush(stdout);

@@ -4,8 +4,14 @@
 
 namespace cltutor::simulator {
 
-Memory::Memory(Scene& scene, const Dispatch& dispatch, Races& races, Traffic* traffic)
-    : scene_(scene), dispatch_(dispatch), races_(races), traffic_(traffic), lanes_(bridge().lanes) {
+Memory::Memory(Scene& scene, const Dispatch& dispatch, Races& races, Traffic* traffic,
+               Recorder* recorder)
+    : scene_(scene),
+      dispatch_(dispatch),
+      races_(races),
+      traffic_(traffic),
+      recorder_(recorder),
+      lanes_(bridge().lanes) {
   const auto add_variable = [&](const Variable& variable, Storage* storage) {
     add_array({variable.name, variable.element, variable.space, 0, variable.bytes, storage},
               scene.code.uses[arrays_.size()]);
@@ -38,6 +44,7 @@ Memory::Memory(Scene& scene, const Dispatch& dispatch, Races& races, Traffic* tr
     }
     add_array(array, use);
   }
+  scene.arrays = arrays_;
   for (const auto& [storage, use] : storages_) {
     prepare(*storage, use, std::ranges::any_of(locals_, [&, own = storage](const Storage& each) {
       return &each == own;

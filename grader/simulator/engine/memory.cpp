@@ -168,11 +168,15 @@ bool Memory::admits(const Request& request, unsigned lane, const Values& pointer
   if (array == nullptr || request.bytes > array->bytes ||
       pointer - array->base > array->bytes - request.bytes) {
     scene_.report_out_of_bounds(request, lane, array, pointer);
+    if (recorder_ != nullptr) recorder_->refuse(request, lane, array, pointer);
     return false;
   }
   // It is made all the same, so that one mistake gives one finding.
-  if (array->image == nullptr && pointer % request.step->alignment != 0)
-    scene_.report(Code::misaligned, "kernel.misaligned", request.site);
+  if (array->image == nullptr && pointer % request.step->alignment != 0) {
+    Moment when = scene_.moment(request.site, *request.warp, lane);
+    when.cell = scene_.cell(*array, static_cast<std::int64_t>(pointer - array->base));
+    scene_.report(Code::misaligned, "kernel.misaligned", request.site, {}, when);
+  }
   return true;
 }
 
@@ -180,6 +184,7 @@ template <typename Visit>
 Mask Memory::split(Request& request, Mask lanes, const Values& pointers, const Visit& visit) {
   const auto array_of_lane = [&](unsigned lane) { return array_at(pointers.get<Pointer>(lane)); };
   const Array* array = array_of_lane(std::countr_zero(lanes));
+  ++scene_.tick;
   Mask refused = 0;
   bool is_aimed =
       array != nullptr && !has_undefined(pointers, lanes) && aim(request, *array, lanes, pointers);
@@ -196,7 +201,9 @@ Mask Memory::split(Request& request, Mask lanes, const Values& pointers, const V
       aim(request, *array, alike, pointers);
     }
     if (array->storage != nullptr) observe(request);
+    if (recorder_ != nullptr) recorder_->begin(request);
     visit();
+    if (recorder_ != nullptr) recorder_->end(request);
   }
   return refused;
 }
@@ -221,7 +228,7 @@ void Memory::observe(const Request& request) {
 }
 
 void Memory::report_race(const Race& race, std::uint32_t site, const Array& array,
-                         std::size_t offset, bool is_same_value) {
+                         std::size_t offset, bool is_same_value, const Moment& when) {
   if (!scene_.is_first(is_same_value ? Code::not_portable : Code::data_race, race.site, site))
     return;
   std::vector<std::string> names;
@@ -229,7 +236,7 @@ void Memory::report_race(const Race& race, std::uint32_t site, const Array& arra
     if (each.storage == array.storage && offset - each.offset < each.bytes)
       names.push_back(each.name);
   }
-  scene_.report_race(race, site, array, offset, is_same_value, names);
+  scene_.report_race(race, site, array, offset, is_same_value, names, when);
 }
 
 /// Before the access is made. `stored` is what a store is about to write.
@@ -265,7 +272,8 @@ void Memory::check_races(const Request& request, const Values* stored) {
       is_same_value = std::memcmp(old + within, stored->at(request.lanes[i]) + within,
                                   std::min(request.bytes - within, std::size_t{1} << shift)) == 0;
     }
-    report_race(*race, request.site, *request.array, request.offsets[i] + within, is_same_value);
+    report_race(*race, request.site, *request.array, request.offsets[i] + within, is_same_value,
+                scene_.moment(request, i));
   };
   Record* const reads = history.reads.get();
   Record* const writes = history.writes.get();
@@ -306,8 +314,8 @@ void Memory::settle_reads() {
     const Array& array = *std::ranges::find_if(arrays_, [&](const Array& each) {
       return each.storage != nullptr && &each.storage->shadow->history == late.history;
     });
-    report_race(late.race, late.site, array, late.cell << array.storage->shadow->grain_shift,
-                false);
+    report_race(late.race, late.site, array, late.cell << array.storage->shadow->grain_shift, false,
+                scene_.moment(late.site));
   }
 }
 
@@ -321,10 +329,10 @@ void Memory::load_origins(const Request& request, const Storage& storage, const 
       const std::size_t at = request.offsets[i] + component * width;
       Origin origin = *std::max_element(&storage.origins[at], &storage.origins[at] + width);
       if (origin == never_written && named == defined) {
-        const std::size_t within =
-            at - array.offset - (array.storage == nullptr ? lane * array.bytes : 0);
-        named = scene_.new_origin(request.site, topic_of_origin(array), array.name,
-                                  array.index_at(static_cast<std::int64_t>(within)));
+        Moment read = scene_.moment(request, i);
+        read.cell->byte += static_cast<std::int64_t>(component * width);
+        named = scene_.new_origin(request.site, read, topic_of_origin(array), array.name,
+                                  array.index_at(read.cell->byte));
       }
       into.origins[lane * into.components + component] = origin == never_written ? named : origin;
     }
@@ -334,7 +342,7 @@ void Memory::load_origins(const Request& request, const Storage& storage, const 
 void Memory::load(Request request, Mask lanes, const Values& pointers, const Values& into) {
   const Mask refused = split(request, lanes, pointers, [&] {
     check_races(request, nullptr);
-    const Storage& storage = storage_of(request);
+    const Storage& storage = request.storage();
     const unsigned count = request.count;
     std::uint64_t doubt = 0;
     with_size(request.bytes, [&](auto bytes) {
@@ -375,7 +383,7 @@ void Memory::store(Request request, Mask lanes, const Values& pointers, const Va
   split(request, lanes, pointers, [&] {
     check_races(request, &from);
     note_writers(request);
-    Storage& storage = storage_of(request);
+    Storage& storage = request.storage();
     changes += request.array->storage != nullptr ? 1 : 0;
     if (spreads_doubt) storage.origins.resize(storage.bytes);
     const unsigned count = request.count;
@@ -414,7 +422,7 @@ void Memory::atomic(const Step& step, Warp& warp, Mask lanes) {
     check_races(request, nullptr);
     races_.release(step, warp.index, request.mask, addresses);
     if (step.combine != Combine::keep) note_writers(request);
-    Storage& storage = storage_of(request);
+    Storage& storage = request.storage();
     for (unsigned i = 0; i < request.count; ++i) {
       const unsigned lane = request.lanes[i];
       const std::size_t at = request.offsets[i];
@@ -426,7 +434,8 @@ void Memory::atomic(const Step& step, Warp& warp, Mask lanes) {
               : *std::max_element(&storage.origins[at], &storage.origins[at] + step.bytes);
       if (origin == never_written) {
         origin = scene_.new_origin(
-            step.site, topic_of_origin(*request.array), request.array->name,
+            step.site, scene_.moment(request, i), topic_of_origin(*request.array),
+            request.array->name,
             request.array->index_at(static_cast<std::int64_t>(at - request.array->offset)));
       }
       old.set(lane, before, origin);
@@ -500,7 +509,8 @@ void Memory::name_undefined(const Step& step, Warp& warp, Mask lanes) {
       if (variable.origins[at] == never_written && named == defined) {
         const Array variable_alone{.name = arrays_[first_private_ + step.bytes].name,
                                    .space = AddressSpace::own};
-        named = scene_.new_origin(step.site, topic_of_origin(variable_alone), variable_alone.name);
+        named = scene_.new_origin(step.site, scene_.moment(step.site, warp, lane),
+                                  topic_of_origin(variable_alone), variable_alone.name);
       }
       read.origins[at] = variable.origins[at] == never_written ? named : variable.origins[at];
     }

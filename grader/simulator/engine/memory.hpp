@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "simulator/engine/launch.hpp"
+#include "simulator/engine/recorder.hpp"
 #include "simulator/engine/traffic.hpp"
 
 namespace cltutor::simulator {
@@ -10,8 +11,9 @@ namespace cltutor::simulator {
 /// The arrays of one launch, and every access to them. A bad access is reported, and not made.
 class Memory {
  public:
-  /// `traffic` may be null.
-  Memory(Scene& scene, const Dispatch& dispatch, Races& races, Traffic* traffic);
+  /// `traffic` and `recorder` may be null.
+  Memory(Scene& scene, const Dispatch& dispatch, Races& races, Traffic* traffic,
+         Recorder* recorder);
 
   void group_begins();
   /// Before each barrier, and at the end of a group.
@@ -55,19 +57,16 @@ class Memory {
   void observe(const Request& request);
   void check_races(const Request& request, const Values* stored);
   void report_race(const Race& race, std::uint32_t site, const Array& array, std::size_t offset,
-                   bool is_same_value);
+                   bool is_same_value, const Moment& when);
   void load_origins(const Request& request, const Storage& storage, const Values& into);
   void note_writers(const Request& request);
-  [[nodiscard]] static Storage& storage_of(const Request& request) {
-    return request.array->storage != nullptr ? *request.array->storage
-                                             : request.warp->workspace->privates;
-  }
   Values scratch(std::size_t bytes);
 
   Scene& scene_;
   const Dispatch& dispatch_;
   Races& races_;
   Traffic* traffic_;
+  Recorder* recorder_;
   std::size_t lanes_;
   std::vector<Array> arrays_;  ///< By their numbers. Those of SVM follow, by their addresses.
   std::size_t first_private_ = 0;

@@ -23,6 +23,24 @@ std::string id_text(const Launch& launch, const std::array<std::uint64_t, 3>& id
   return fmt::format("({})", fmt::join(std::span(id).first(launch.dimensions), ", "));
 }
 
+/// With the group and the work-item that `Writer::item` stands for.
+Moment moment_of_item(const Launch& launch, std::size_t item) {
+  if (item >= launch.items()) return {.launch = launch.number, .group = item - launch.items()};
+  std::size_t group = 0;
+  std::size_t within = 0;
+  std::size_t groups = 1;
+  std::size_t items = 1;
+  for (std::size_t d = 0; d < 3; item /= launch.global.at(d++)) {
+    const std::size_t id = item % launch.global.at(d);
+    const std::size_t size = launch.local.at(d);
+    group += groups * (id / size);
+    within += items * (id % size);
+    groups *= launch.groups_along(d);
+    items *= std::min(size, launch.global.at(d) - id / size * size);
+  }
+  return {.launch = launch.number, .group = group, .item = within};
+}
+
 std::string access_name(Touch touch) {
   return name_in(access_names, touch == Touch::read || touch == Touch::atomic_read ? Access::load
                                : touch == Touch::write                             ? Access::store
@@ -37,6 +55,22 @@ bool is_atomic(Touch touch) {
 
 Place Scene::place_of(const Site& site) const {
   return place_in(*running.source, launch, site);
+}
+
+Moment Scene::moment(std::uint32_t site) const {
+  return {launch.number, group, tick, place_of(site).line};
+}
+
+Moment Scene::moment(std::uint32_t site, const Warp& warp, unsigned lane) const {
+  Moment now = moment(site);
+  if (!warp.is_copier) now.item = warp.index * bridge().lanes + lane;
+  return now;
+}
+
+Moment Scene::moment(const Request& request, unsigned index) const {
+  Moment now = moment(request.site, *request.warp, request.lanes[index]);
+  now.cell = cell(*request.array, request.byte_of(index));
+  return now;
 }
 
 Place Scene::with_text(Place place) const {
@@ -66,31 +100,55 @@ tracer::Writer Scene::writer(const Warp& warp, unsigned lane, std::uint32_t site
   for (const std::size_t d : {2, 1, 0})
     linear = linear * launch.global.at(d) + id.at(d) - uniforms.offset.at(d);
   return {static_cast<std::uint32_t>(bridge().stores.size()), site,
-          warp.is_copier ? launch.items() : linear};
+          warp.is_copier ? launch.items() + group : linear, tick};
 }
 
 void Scene::keep_stores() {
+  std::vector<BufferRange> ranges;
+  for (const Array& each : arrays)
+    ranges.push_back({each.storage == nullptr ? 0 : each.storage->id, each.offset, each.bytes});
   bridge().stores.emplace_back([sites = code.sites, source = running.source, launch = launch,
-                                offset = uniforms.offset](const tracer::Writer& writer) {
+                                offset = uniforms.offset, ranges](const tracer::Writer& writer,
+                                                                  int storage, std::size_t byte) {
+    const Site& site = sites[writer.site];
+    const Place place = place_in(*source, launch, site);
+    Moment moment = moment_of_item(launch, writer.item);
+    moment.tick = writer.tick;
+    moment.line = place.line;
+    const auto array = std::ranges::find_if(ranges, [&](const BufferRange& each) {
+      return each.buffer == storage && byte - each.offset < each.bytes;
+    });
+    if (array != ranges.end())
+      moment.cell = {static_cast<std::size_t>(array - ranges.begin()),
+                     static_cast<std::int64_t>(byte - array->offset)};
     std::array<std::uint64_t, 3> id{};
     std::size_t rest = writer.item;
     for (std::size_t d = 0; d < id.size(); rest /= launch.global.at(d++))
       id.at(d) = offset.at(d) + rest % launch.global.at(d);
-    const Site& site = sites[writer.site];
-    return Remark{is_atomic(site.touch) ? "wrong.updated" : "wrong.stored",
-                  {{"item", rest == 0 ? id_text(launch, id) : ""}, {"writer", launch.kernel}},
-                  place_in(*source, launch, site)};
+    return Fault{
+        .code = Code::wrong_result,
+        .weight = Fault::Weight::suspected,
+        .statement = {is_atomic(site.touch) ? "wrong.updated" : "wrong.stored",
+                      {{"item", rest == 0 ? id_text(launch, id) : ""}, {"writer", launch.kernel}},
+                      place},
+        .moment = moment};
   });
 }
 
 void Scene::report(Fault fault) const {
+  if (is_silent) return;
   if (!fault.launch) fault.launch = launch;
+  if (fault.moment.launch == 0)
+    fault.moment = {launch.number, group, tick, fault.statement.here.line};
   fault.statement.here = with_text(fault.statement.here);
+  if (fault.weight != Fault::Weight::clue) bridge().moments.push_back(fault.moment);
   tracer::report(fault);
 }
 
-void Scene::report(Code kind, const char* topic, std::uint32_t site, const Figures& figures) {
-  if (is_first(kind, site)) report({.code = kind, .statement = {topic, figures, place_of(site)}});
+void Scene::report(Code kind, const char* topic, std::uint32_t site, const Figures& figures,
+                   const Moment& when) {
+  if (is_first(kind, site))
+    report({.code = kind, .statement = {topic, figures, place_of(site)}, .moment = when});
 }
 
 void Scene::clue(Remark remark) const {
@@ -108,14 +166,16 @@ void Scene::doubt(const char* topic, std::uint32_t site, const Figures& figures)
       : clue(remark);
 }
 
-Origin Scene::new_origin(std::uint32_t site, const char* topic, const std::string& name,
-                         std::int64_t index) {
+Origin Scene::new_origin(std::uint32_t site, const Moment& read, const char* topic,
+                         const std::string& name, std::int64_t index) {
   Origin& origin = origins_[site];
   if (origin != defined) return origin;
   const Fault fault{.code = Code::uninitialized_read,
                     .statement = {topic, {{"index", index}}, place_of(site)},
                     .buffer = name,
-                    .launch = launch};
+                    .launch = launch,
+                    .moment = read};
+  if (!is_silent) bridge().moments.push_back(read);
   std::vector<Fault>& all = bridge().origins;
   all.resize(std::max<std::size_t>(all.size(), never_written + 1));
   // Numbers are few, so the launches of one kernel share theirs, and the last stands for all the
@@ -157,9 +217,11 @@ void Scene::report_out_of_bounds(const Request& request, unsigned lane, const Ar
   if (!is_first(Code::out_of_bounds, request.site)) return;
   Figures figures{{"access", name_in(access_names, request.access)},
                   {"item", item(*request.warp, lane)}};
+  Moment when = moment(request.site, *request.warp, lane);
   if (array == nullptr)
     return report({.code = Code::out_of_bounds,
-                   .statement = {"bounds.no_array", figures, place_of(request.site)}});
+                   .statement = {"bounds.no_array", figures, place_of(request.site)},
+                   .moment = when});
   auto offset = static_cast<std::int64_t>(pointer - array->base);
   const char* const remedy = array->index_at(offset) < -1          ? "bounds.far_below"
                              : offset < 0                          ? "bounds.below"
@@ -171,6 +233,7 @@ void Scene::report_out_of_bounds(const Request& request, unsigned lane, const Ar
   const std::size_t count = array->bytes / array->element.bytes;
   if (offset >= 0)
     offset = std::max(offset, static_cast<std::int64_t>(count * array->element.bytes));
+  when.cell = cell(*array, offset);
   figures.insert(figures.end(), {{"index", array->index_at(offset)},
                                  {"count", count},
                                  {"element", array->element.name},
@@ -178,7 +241,8 @@ void Scene::report_out_of_bounds(const Request& request, unsigned lane, const Ar
   report({.code = Code::out_of_bounds,
           .statement = {"bounds.found", figures, place_of(request.site)},
           .advice = {{remedy}},
-          .buffer = array->name});
+          .buffer = array->name,
+          .moment = when});
 }
 
 void Scene::report_flag(const Request& request) {
@@ -188,7 +252,8 @@ void Scene::report_flag(const Request& request) {
                         {{"access", name_in(access_names, request.access)}},
                         request.array->storage->made,
                         place_of(request.site)},
-          .buffer = request.array->name});
+          .buffer = request.array->name,
+          .moment = moment(request, 0)});
 }
 
 /// A barrier that stands between two accesses of a loop's body, or 0. If they race all the same, it
@@ -230,7 +295,11 @@ Remark Scene::race_remedy(const Race& race, std::uint32_t upper, std::uint32_t l
 
 void Scene::report_race(const Race& race, std::uint32_t site, const Array& array,
                         std::size_t offset, bool is_same_value,
-                        const std::vector<std::string>& names) {
+                        const std::vector<std::string>& names, Moment when) {
+  const Site& other = code.sites[race.site];
+  when.cell = cell(array, static_cast<std::int64_t>(offset - array.offset));
+  when.rival = {other.line, other.column, race.touch != Touch::read, race.across_groups,
+                race.across_barrier};
   std::pair upper(race.site, race.touch);
   std::pair lower(site, code.sites[site].touch);
   if (code.sites[upper.first].line > code.sites[lower.first].line) std::swap(upper, lower);
@@ -243,7 +312,8 @@ void Scene::report_race(const Race& race, std::uint32_t site, const Array& array
                      {"other_access", access_name(upper.second)}},
                     place_of(lower.first),
                     place_of(upper.first)},
-      .buffer = array.name};
+      .buffer = array.name,
+      .moment = when};
   if (!is_same_value) {
     fault.advice = {
         names.size() > 1 && launch.groups() > 1

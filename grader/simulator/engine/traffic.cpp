@@ -75,7 +75,7 @@ Traffic::Cost Traffic::cost_of(const Request& request, LineTraffic& line) {
   }
   if (request.count > 1 && cost[0] > line.worst.cost) {
     line.worst = {cost[0], request.warp->is_copier ? 0 : request.warp->index * profile_.lanes,
-                  lanes_};
+                  lanes_, scene_.moment(request.site, *request.warp, request.lanes[0])};
     const auto [low, high] = std::minmax(request.offsets[0], request.offsets[1]);
     line.stride_bytes = real(high - low);
   }
@@ -160,6 +160,7 @@ void Traffic::finish() {
     branch.place = scene_.with_text(scene_.place_of(block.site));
     branch.requests += real(visits.warps);
     branch.split += real(visits.split);
+    branch.first = visits.first_split;
   }
   for (const auto& [key, branch] : branches) result.branches.push_back(branch);
   // A request is many times larger than its line's counts, and later launches show nothing new.

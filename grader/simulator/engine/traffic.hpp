@@ -17,7 +17,8 @@ class Traffic {
     ++visits.warps;
     visits.active += active;
     visits.present += present;
-    visits.split += splits ? 1 : 0;
+    if (splits && visits.split++ == 0)
+      visits.first_split = scene_.moment(scene_.code.blocks[block].site);
   }
   void count_barrier() { ++result.barriers; }
   void count_group(std::size_t working_items);
@@ -33,6 +34,7 @@ class Traffic {
     std::uint64_t active = 0;
     std::uint64_t present = 0;
     std::uint64_t split = 0;
+    Moment first_split{};
   };
   /// Sectors and the bytes that are used of them, or passes and ideal passes.
   using Cost = std::array<std::uint32_t, 2>;

@@ -20,7 +20,7 @@ void report_trap(Scene& scene, const Warp& warp, const Trap& trap) {
   const Check& check = scene.code.checks[trap.check];
   const auto report = [&](Code kind, const char* topic, Figures figures) {
     figures.emplace_back("item", scene.item(warp, trap.lane));
-    scene.report(kind, topic, check.site, figures);
+    scene.report(kind, topic, check.site, figures, scene.moment(check.site, warp, trap.lane));
   };
   switch (check.kind) {
     case Check::Kind::branch:
