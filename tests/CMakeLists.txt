@@ -57,7 +57,7 @@ if(CLTUTOR_CLASSROOM)
   target_link_libraries(program-tests PRIVATE cltutor_classroom)
   add_test(NAME compiler COMMAND program-tests [compiler])
 
-  add_executable(fuzz-readers fuzz/readers.cpp)
+  add_executable(fuzz-readers fuzz/readers.cpp "${grader}/workbench/gate.cpp")
   if(CLTUTOR_FUZZ)
     target_link_options(fuzz-readers PRIVATE -fsanitize=fuzzer)
   else()

@@ -77,12 +77,16 @@ class Search {
     for (const CommandQueued& each : events_of<CommandQueued>(runs_[index]->trace)) {
       if (is_its_line(each.place)) return Sight{.command = each.id};
     }
-    return std::nullopt;
+    // Their line may be one that makes a buffer, and no command.
+    const bool is_about_transfers =
+        finding_.code == Code::redundant_transfer || finding_.code == Code::host_pointer_unsynced;
+    return is_about_transfers ? std::optional(Sight{}) : std::nullopt;
   }
 
   [[nodiscard]] bool is_about_launch() const {
     return finding_.launch &&
-           (finding_.code == Code::wrong_result || finding_.code == Code::low_parallelism);
+           (finding_.code == Code::wrong_result || finding_.code == Code::low_parallelism ||
+            finding_.code == Code::private_spill);
   }
 
   [[nodiscard]] std::optional<Sight> at_launch(std::size_t index) const {
@@ -90,10 +94,11 @@ class Search {
     if (!is_about_launch() ||
         (finding_.code == Code::wrong_result ? run.is_right() : !has_its_input(run)))
       return std::nullopt;
+    const int line = finding_.code == Code::private_spill ? finding_.place.line : 0;
     std::optional<Sight> found;
     for (const Launch& each : events_of<Launch>(run.trace)) {
       if (each.kernel == finding_.kernel() && (!found || each.number == finding_.launch->number))
-        found = Sight{.moment = {.launch = each.number}};
+        found = Sight{.moment = {.launch = each.number, .line = line}};
     }
     return found;
   }

@@ -20,6 +20,8 @@
 #include "render/json.hpp"
 #include "render/terminal.hpp"
 #include "verdict/decide.hpp"
+#include "verdict/schedule.hpp"
+#include "workbench/gate.hpp"
 
 using namespace cltutor;
 
@@ -58,6 +60,7 @@ void read_trace(const std::string& text) {
                         .traffic = run,
                         .lines = {{1, {{"host.cpp", 1}}}}});
   show(report);
+  insist(model_schedule(run.trace, {}).size() == events_of<CommandQueued>(run.trace).size());
   insist(report_from(OrderedJson::parse(json_text(report_json(report)))).verdict == report.verdict);
 }
 
@@ -145,6 +148,24 @@ void read_answer(const std::string& text) {
   insist(right <= 1);
 }
 
+void read_array(const std::string& text) {
+  const ArrayText array = parse_array(text);
+  insist(array.count() > 0 && array.count() <= max_experiment_elements);
+  insist(array.fill != ArrayText::Fill::ones || array.at(array.count() - 1, true, 0) == 1);
+}
+
+/// The lines are a path, a host and an origin. Nothing gets in without the token.
+void read_request(const std::string& text) {
+  const std::string token(24, 't');
+  const std::vector<std::string> lines = split(text + "\n\n", '\n');
+  const workbench::Gate gate(token, {"hub"});
+  if (gate.refusal({"GET", lines[0], {{"host", lines[1]}, {"origin", lines[2]}}})) return;
+  const std::string host = lower_case(lines[1]);
+  insist(contains('/' + lines[0] + '/', '/' + token + '/') && !contains(host, "/"));
+  insist(host.starts_with("hub") || host.starts_with("localhost") ||
+         host.starts_with("127.0.0.1") || host.starts_with("[::1]"));
+}
+
 /// Bars part the texts `a` and `b` from what is filled in.
 void read_placeholders(const std::string& text) {
   const std::vector<std::string> parts = split(text + "||", '|');
@@ -165,6 +186,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (bytes[0] == 'a') read_answer(text);
   if (bytes[0] == 'p') read_plan(text);
   try {
+    if (bytes[0] == 'e') read_array(text);
+    if (bytes[0] == 'g') read_request(text);
     if (bytes[0] == 'n') read_name(text);
     if (bytes[0] == 'f') read_placeholders(text);
     if (bytes[0] == 'r') read_report(text);

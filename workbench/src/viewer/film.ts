@@ -95,11 +95,12 @@ export class Film {
       const { kind, line, file } = step.entry;
       if (stride === "access") return this.isSharedAccess(step);
       if (stride === "barrier") return kind === "meet" || next === undefined;
+      const lanesPart = step.entry.taken !== undefined && step.entry.taken !== step.entry.lanes;
       const goesOn =
         next?.entry.line === line &&
         next.entry.file === file &&
         next.entry.warp === step.entry.warp;
-      return stride === "step" || !goesOn || kind === "branch" || kind === "meet";
+      return stride === "step" || !goesOn || lanesPart || kind === "meet";
     };
     return own.filter(([, step], at) => halts(step, own[at + 1]?.[1])).map(([index]) => index);
   }
@@ -107,7 +108,7 @@ export class Film {
   /** The step of the recording's moment. A finding without a request is shown at its line's step. */
   momentStep(): number {
     const { tick, line, item, cell } = this.recording.moment;
-    if (tick === 0) return this.stops("access")[0] ?? 0;
+    if (tick === 0 && line === 0) return this.stops("access")[0] ?? 0;
     const warp = item === undefined ? undefined : Math.floor(item / this.recording.lanes);
     const distance = ({ entry, parts }: Step) => {
       const isExact =
@@ -118,7 +119,10 @@ export class Film {
       const isElsewhere =
         (line !== 0 && entry.line !== line) || (warp !== undefined && entry.warp !== warp);
       return (
-        1 + 2 * Math.abs(entry.tick - tick) + (entry.tick > tick ? 1 : 0) + (isElsewhere ? 200 : 0)
+        1 +
+        2 * Math.abs(entry.tick - tick) +
+        (entry.tick > tick ? 1 : 0) +
+        (isElsewhere ? (tick === 0 ? 1e9 : 200) : 0)
       );
     };
     const distances = this.steps.map(distance);
