@@ -1,24 +1,25 @@
-# Everything comes from the system's packages; scripts/setup installs them.
+# Everything comes from the system's packages or from conda-forge's; scripts/setup installs them.
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Catch2 REQUIRED)
 find_path(CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
-find_path(CMARK_INCLUDE_DIR cmark.h REQUIRED)
-find_library(CMARK_LIBRARY cmark REQUIRED)
+find_path(CMARK_GFM_INCLUDE_DIR cmark-gfm.h REQUIRED)
+find_library(CMARK_GFM_LIBRARY cmark-gfm REQUIRED)
+find_package(PNG REQUIRED)
 
 # These are used as headers only.
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 find_path(TOMLPP_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Llvm.cmake")
 
 # Only the workbench needs cpp-httplib. Debian compiles it, with flags that its header must see too.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h)
-find_library(HTTPLIB_LIBRARY cpp-httplib)
+find_library(HTTPLIB_LIBRARY cpp-httplib PATHS "${HTTPLIB_INCLUDE_DIR}/.." NO_DEFAULT_PATH
+             PATH_SUFFIXES lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE})
 set(HTTPLIB_FOUND OFF)
 if(HTTPLIB_INCLUDE_DIR)
   set(HTTPLIB_FOUND ON)
@@ -39,12 +40,12 @@ find_library(YAML_CPP_LIBRARY yaml-cpp)
 find_library(UTF8PROC_LIBRARY utf8proc)
 find_library(SECCOMP_LIBRARY seccomp)
 find_package(ICU QUIET COMPONENTS i18n uc)
-find_library(CCTZ_LIBRARY cctz)
+find_package(absl QUIET)
 set(CLTUTOR_CLASSROOM OFF)
 if(LibArchive_FOUND AND YAML_CPP_LIBRARY AND UTF8PROC_LIBRARY AND SECCOMP_LIBRARY AND ICU_FOUND
-   AND CCTZ_LIBRARY)
+   AND absl_FOUND)
   set(CLTUTOR_CLASSROOM ON)
 else()
-  message(STATUS "libarchive, yaml-cpp, utf8proc, ICU, cctz or libseccomp is missing: "
+  message(STATUS "libarchive, yaml-cpp, utf8proc, ICU, Abseil or libseccomp is missing: "
                  "`grade`, `export`, `submit` and `handout` are left out")
 endif()

@@ -46,7 +46,7 @@ set(compiler g++)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set(compiler clang)
 endif()
-set(depends ${compiler} binutils catch2 libfmt-dev ocl-icd-opencl-dev opencl-clhpp-headers
+set(depends ${compiler} binutils catch2 libfmt-dev libpng-dev ocl-icd-opencl-dev opencl-clhpp-headers
     "pocl-opencl-icd | opencl-icd")
 if(CLTUTOR_CLANG)
   list(APPEND depends clang-${LLVM_MAJOR})

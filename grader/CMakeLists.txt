@@ -1,6 +1,6 @@
 include_directories(SYSTEM ${OpenCL_INCLUDE_DIRS} "${CLHPP_INCLUDE_DIR}" "${CLI11_INCLUDE_DIR}"
-                    "${TOMLPP_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}" "${STB_INCLUDE_DIR}"
-                    "${CMARK_INCLUDE_DIR}")
+                    "${TOMLPP_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}" ${PNG_INCLUDE_DIRS}
+                    "${CMARK_GFM_INCLUDE_DIR}")
 include(../cmake/Parts.cmake)
 
 # Each folder is a target. It sees its own headers and those of the targets that it links, no others.
@@ -46,7 +46,7 @@ target_link_libraries(cltutor_quiz_exports PUBLIC cltutor_quiz)
 compile_by_folder(cltutor_quiz_exports)
 unoptimised(cltutor_quiz_exports)
 
-target_link_libraries(cltutor_render PRIVATE "${CMARK_LIBRARY}")
+target_link_libraries(cltutor_render PRIVATE "${CMARK_GFM_LIBRARY}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render/words.toml)
 file(READ render/words.toml words)
 file(CONFIGURE OUTPUT visible/render/words.inc CONTENT "R\"toml(@words@)toml\"" @ONLY)
@@ -55,7 +55,7 @@ file(CONFIGURE OUTPUT visible/render/words.inc CONTENT "R\"toml(@words@)toml\"" 
 get_target_property(runtime_include_folders Catch2::Catch2 INTERFACE_INCLUDE_DIRECTORIES)
 list(APPEND runtime_include_folders ${OpenCL_INCLUDE_DIRS} "${CLHPP_INCLUDE_DIR}")
 list(REMOVE_DUPLICATES runtime_include_folders)
-set(checker_libraries "$<TARGET_LINKER_FILE:fmt::fmt>")
+set(checker_libraries "$<TARGET_LINKER_FILE:fmt::fmt>" "$<TARGET_LINKER_FILE:PNG::PNG>")
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   list(APPEND checker_libraries "$<TARGET_LINKER_FILE:Catch2::Catch2>")
 endif()
@@ -149,7 +149,7 @@ target_compile_options(cltutor_catch PRIVATE -O0)  # A third of the build time, 
 sources_in(checker_sources children/checker)
 list(FILTER checker_sources EXCLUDE REGEX "/run_catch\\.cpp$")
 add_library(cltutor_checker STATIC ${checker_sources})
-child(cltutor_checker cltutor_catch cltutor_base)
+child(cltutor_checker cltutor_catch cltutor_base PNG::PNG)
 reuse_header(cltutor_checker cltutor_base)
 
 sources_in(probe_sources children/probe)
@@ -158,6 +158,7 @@ child(cltutor-probe cltutor_child fmt::fmt OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 add_executable(cltutor-replay children/replayer/main.cpp)
 child(cltutor-replay cltutor_child OpenCL::OpenCL)
+target_compile_options(cltutor-replay PRIVATE -O0)  # It only makes calls.
 
 # The probe that measures the labs. It goes without the tracer, which would be timed too.
 sources_in(lab_probe_sources children/lab_probe)
@@ -177,7 +178,7 @@ if(CLTUTOR_CLASSROOM)
   add_part(classroom execute render)
   list_files(cltutor_classroom classroom/platforms Platform classroom/platforms/platform.hpp)
   target_link_libraries(cltutor_classroom PUBLIC LibArchive::LibArchive "${YAML_CPP_LIBRARY}"
-                        "${UTF8PROC_LIBRARY}" ICU::i18n ICU::uc "${CCTZ_LIBRARY}")
+                        "${UTF8PROC_LIBRARY}" ICU::i18n ICU::uc absl::time)
   target_link_libraries(cltutor_classroom PUBLIC cltutor_quiz_exports)
   unoptimised(cltutor_classroom)
 

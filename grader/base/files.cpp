@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +14,7 @@
 #include <random>
 
 #include "base/error.hpp"
+#include "base/os.hpp"
 #include "base/text.hpp"
 
 namespace cltutor {
@@ -96,10 +96,9 @@ std::string read_file(const fs::path& file) {
 }
 
 std::pair<Descriptor, Descriptor> socket_pair(const std::string& program) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw Error("cannot start {}: too many files are open", program);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  std::array ends = os::new_socket_pair();
+  if (!ends[0]) throw Error("cannot start {}: too many files are open", program);
+  return {std::move(ends[0]), std::move(ends[1])};
 }
 
 void write_draft(const fs::path& file, std::string_view content) {

@@ -13,6 +13,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "base/os.hpp"
 
 namespace cltutor {
 namespace {
@@ -36,7 +37,7 @@ Guardian::Guardian() {
   posix_spawn_file_actions_adddup2(&actions, their_end.get(), STDIN_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  os::close_from(actions, STDERR_FILENO + 1);
   // In a session of its own, it survives a signal to our whole group.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -9,7 +9,7 @@
 namespace cltutor {
 
 /// A process that outlives us by a moment, and kills the process groups that we have left running.
-/// PR_SET_PDEATHSIG is not enough after `kill -9`: it reaches no grandchild, and that of a
+/// `os::end_with_parent` is not enough after `kill -9`: it reaches no grandchild, and that of a
 /// bubblewrap which is just starting would wait forever.
 class Guardian {
  public:

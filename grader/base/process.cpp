@@ -1,8 +1,6 @@
 #include "base/process.hpp"
 
 #include <fcntl.h>
-#include <sched.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -13,12 +11,12 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <limits>
 #include <mutex>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/guardian.hpp"
 #include "base/text.hpp"
 
 namespace cltutor {
@@ -37,51 +35,12 @@ const Guardian& guardian() {
   return only;
 }
 
-std::vector<pid_t> all_processes() {
-  std::vector<pid_t> ids;
-  for (const auto& entry : fs::directory_iterator("/proc")) {
-    const pid_t id = std::atoi(entry.path().c_str() + std::strlen("/proc/"));
-    if (id > 0) ids.push_back(id);
-  }
-  return ids;
-}
-
-struct ProcessStatus {
-  pid_t id = 0;
-  pid_t parent = 0;
-  std::size_t cpu_ticks = 0;
-  std::size_t resident_pages = 0;
-};
-
-/// proc(5) counts fields from 1, and only the name, field 2, can hold blanks. These are from 3 on.
-std::vector<std::string> status_fields(const fs::path& folder) {
-  std::string line;
-  if (!std::getline(std::ifstream(folder / "stat"), line, '\0')) return {};
-  return split(line.substr(line.rfind(')') + 2), ' ');
-}
-
-bool has_thread_awake(pid_t process) {
-  std::error_code gone;
-  for (fs::directory_iterator at(fmt::format("/proc/{}/task", process), gone), end; at != end;
-       at.increment(gone)) {
-    const std::vector<std::string> fields = status_fields(*at);
-    if (!fields.empty() && contains("RDTt", fields.front())) return true;
-  }
-  return false;
-}
-
-/// `leader`, and the others of its session. Asking for a session is far quicker than reading /proc.
-std::vector<ProcessStatus> session_of(pid_t leader) {
-  std::vector<ProcessStatus> processes;
-  for (const pid_t id : all_processes()) {
+/// `leader`, and the others of its session. Asking for a session is far quicker than for a status.
+std::vector<os::ProcessStatus> session_of(pid_t leader) {
+  std::vector<os::ProcessStatus> processes;
+  for (const pid_t id : os::all_processes()) {
     if (id != leader && getsid(id) != leader) continue;
-    const std::vector<std::string> fields = status_fields(fmt::format("/proc/{}", id));
-    if (fields.empty()) continue;
-    const auto field = [&](std::size_t number) { return std::stoull(fields.at(number - 3)); };
-    processes.push_back({.id = id,
-                         .parent = static_cast<pid_t>(field(4)),
-                         .cpu_ticks = field(14) + field(15) + field(16) + field(17),
-                         .resident_pages = field(24)});
+    if (const auto status = os::status_of(id)) processes.push_back(*status);
   }
   return processes;
 }
@@ -95,7 +54,7 @@ bool is_our_child(pid_t id) {
 void end_orphans() {
   for (bool found = true; found;) {
     found = false;
-    for (const pid_t id : all_processes()) {
+    for (const pid_t id : os::all_processes()) {
       if (children.contains(id) || !is_our_child(id)) continue;
       if (children.contains(getsid(id))) continue;  // Its program is still running.
       kill(id, SIGKILL);
@@ -124,13 +83,11 @@ std::size_t folder_bytes(const fs::path& folder) {
   return !error || error == std::errc::no_such_file_or_directory ? bytes : too_much;
 }
 
-/// Open files with no name, such as those of memfd_create, show up in no other count.
+/// Open files with no name, such as those in memory, show up in no other count.
 void add_nameless_files(pid_t process, std::map<ino_t, std::size_t>& files) {
-  std::error_code gone;
-  for (fs::directory_iterator at(fmt::format("/proc/{}/fd", process), gone), end; at != end;
-       at.increment(gone)) {
+  for (const fs::path& file : os::open_files(process)) {
     struct stat status {};
-    if (stat(at->path().c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0) {
+    if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0) {
       files[status.st_ino] = bytes_on_disk(status);
     }
   }
@@ -158,12 +115,12 @@ std::vector<char*> as_c_array(std::vector<std::string>& strings) {
 /// Runs before exec in our own memory, so it makes system calls and nothing else. `copies` has room
 /// for a number for each inherited descriptor. Returns whether it worked.
 bool prepare_child(const Command& command, std::span<int> copies) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (!command.stays) os::end_with_parent();
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
   if (!command.interactive) {
     setsid();
-    guardian().watch(getpid());
+    if (!command.stays) guardian().watch(getpid());
     if (dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0) return false;
     // What fits on the stack must not depend on the shell that we were started from.
     rlimit stack{};
@@ -183,7 +140,7 @@ bool prepare_child(const Command& command, std::span<int> copies) {
   }
   for (int i = 0; i < count; ++i) dup2(copies[i], 3 + i);
   // The HTTP library does not keep its connections from children.
-  if (!command.interactive || command.confinement) closefrom(3 + count);
+  if (!command.interactive || command.confinement) os::close_from(3 + count);
   return command.folder.empty() || chdir(command.folder.c_str()) == 0;
 }
 
@@ -197,10 +154,7 @@ pid_t start_child(const Command& command, std::span<int> copies, const char* pro
   _exit(127);
 }
 
-}  // namespace
-
-Process::Process(const Command& command)
-    : confinement_(command.confinement), guardian_(guardian()) {
+pid_t spawn(const Command& command) {
   throw_if_interrupted();
   const std::optional<fs::path> program = find_program(command.words.at(0));
   if (!program) throw Error("cannot run {}: there is no such program", command.words[0]);
@@ -209,25 +163,35 @@ Process::Process(const Command& command)
   const std::vector<char*> argv = as_c_array(words);
   const std::vector<char*> envp = as_c_array(variables);
 
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  os::adopt_orphans();
   const std::scoped_lock lock(children_mutex);
-  children.insert(guardian_.id());
+  children.insert(guardian().id());
   std::vector<int> copies(command.inherited.size());
   volatile int error = 0;
-  id_ = start_child(command, copies, program->c_str(), argv.data(), envp.data(), error);
-  if (id_ < 0) throw Error("cannot start {}: the system is out of processes", command.words[0]);
+  const pid_t id = start_child(command, copies, program->c_str(), argv.data(), envp.data(), error);
+  if (id < 0) throw Error("cannot start {}: the system is out of processes", command.words[0]);
   if (error != 0) {
-    guardian_.forget(id_);
-    waitpid(id_, nullptr, 0);
+    guardian().forget(id);
+    waitpid(id, nullptr, 0);
     throw Error("cannot start {}: {}", command.words[0], std::strerror(error));
   }
-  children.insert(id_);
+  children.insert(id);
+  return id;
 }
+
+}  // namespace
+
+void leave_running(Command command) {
+  command.stays = true;
+  spawn(command);
+}
+
+Process::Process(const Command& command) : id_(spawn(command)), confinement_(command.confinement) {}
 
 Process::~Process() {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
-  guardian_.forget(id_);
+  guardian().forget(id_);
   const std::scoped_lock lock(children_mutex);
   waitpid(id_, nullptr, 0);
   children.erase(id_);
@@ -248,14 +212,13 @@ std::optional<Exit> Process::exit() const {
 }
 
 Consumption Process::usage() const {
-  const auto ticks_per_second = static_cast<double>(sysconf(_SC_CLK_TCK));
   Consumption usage;
   std::map<ino_t, std::size_t> nameless;
-  for (const ProcessStatus& process : session_of(id_)) {
-    usage.cpu_seconds += static_cast<double>(process.cpu_ticks) / ticks_per_second;
-    usage.resident_bytes += process.resident_pages * getpagesize();
+  for (const os::ProcessStatus& process : session_of(id_)) {
+    usage.cpu_seconds += process.cpu_seconds;
+    usage.resident_bytes += process.resident_bytes;
     ++usage.processes;
-    usage.is_awake = usage.is_awake || has_thread_awake(process.id);
+    usage.is_awake = usage.is_awake || os::has_thread_awake(process.id);
     if (confinement_) add_nameless_files(process.id, nameless);
   }
   if (!confinement_) return usage;
@@ -268,16 +231,16 @@ Consumption Process::usage() const {
 void Process::signal_main_thread(int signal) const {
   pid_t program = id_;
   for (std::size_t depth = confinement_ ? confinement_->wrappers : 0; depth > 0; --depth) {
-    const std::vector<ProcessStatus> processes = session_of(id_);
-    const auto child = std::ranges::find(processes, program, &ProcessStatus::parent);
+    const std::vector<os::ProcessStatus> processes = session_of(id_);
+    const auto child = std::ranges::find(processes, program, &os::ProcessStatus::parent);
     if (child == processes.end()) return;
     program = child->id;
   }
-  tgkill(program, program, signal);
+  os::signal_main_thread(program, signal);
 }
 
 void Process::signal_all(int signal) const {
-  for (const ProcessStatus& process : session_of(id_)) kill(process.id, signal);
+  for (const os::ProcessStatus& process : session_of(id_)) kill(process.id, signal);
 }
 
 void catch_interrupts() {
@@ -299,17 +262,6 @@ void raise_interrupt() {
 
 void forget_interrupt() {
   interrupted = false;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t allowed;
-  long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  long quota = 0;
-  long period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return static_cast<std::size_t>(cores);
 }
 
 void allow_open_files(std::size_t count) {
@@ -338,15 +290,6 @@ std::string cramping_limit() {
     if (inherited < least) return fmt::format("ulimit -{} {}", option, inherited / unit);
   }
   return "";
-}
-
-std::set<uid_t> active_users() {
-  std::set<uid_t> users;
-  for (const auto& entry : fs::directory_iterator("/proc")) {
-    struct stat status {};
-    if (stat(entry.path().c_str(), &status) == 0) users.insert(status.st_uid);
-  }
-  return users;
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

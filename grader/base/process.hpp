@@ -6,12 +6,10 @@
 #include <exception>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
-#include "base/guardian.hpp"
+#include "base/os.hpp"
 
 namespace cltutor {
 
@@ -30,6 +28,7 @@ struct Command {
   bool interactive = false;      ///< Stays in our session, with our terminal and standard input.
   /// A confined program gets neither our environment nor any descriptor that is not named here.
   std::optional<Confinement> confinement{};
+  bool stays = false;  ///< Set by `leave_running`.
 };
 
 struct Exit {
@@ -66,8 +65,10 @@ class Process {
  private:
   pid_t id_ = -1;
   std::optional<Confinement> confinement_;
-  const Guardian& guardian_;
 };
+
+/// Starts a program that outlives us, and has to end by itself.
+void leave_running(Command command);
 
 /// Thrown from waits after Ctrl-C, so that destructors end children and remove scratch files.
 class Interrupted : public std::exception {};
@@ -80,18 +81,12 @@ void forget_interrupt();
 /// Does what Ctrl-C does.
 void raise_interrupt();
 
-/// The cores that this process may use, which in a container are not all that it sees.
-std::size_t usable_cores();
-
 /// Raises our own limit on open files to `count`, as far as the hard limit lets us.
 void allow_open_files(std::size_t count);
 
 /// A limit of ours, such as "ulimit -v 500000", that is too low for a driver or a compiler and that
 /// they would inherit. Empty if there is none.
 std::string cramping_limit();
-
-/// The users that own a running process.
-std::set<uid_t> active_users();
 
 /// The first executable file of this name on the PATH.
 std::optional<fs::path> find_program(const std::string& name);

@@ -66,12 +66,10 @@ Supervised::Supervised(Command command, const Limits& limits, Output output) {
 
   Descriptor their_output;
   if (output == Output::collect) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-      throw Error("cannot start {}: too many files are open", command.words.at(0));
-    }
-    printed_ = Descriptor(ends[0]);
-    their_output = Descriptor(ends[1]);
+    std::array ends = os::new_pipe();
+    if (!ends[0]) throw Error("cannot start {}: too many files are open", command.words.at(0));
+    printed_ = std::move(ends[0]);
+    their_output = std::move(ends[1]);
   }
   command.output = output == Output::pass_to_stderr ? STDERR_FILENO : their_output.get();
   process_.emplace(command);

@@ -147,6 +147,7 @@ struct CheckCommand {
     CheckOptions options = subject.options(context);
     options.stages = asked;
     options.profile = model;
+    options.is_awaited = true;
     options.locates_commands = !showing.html.empty() || !json.empty();
     std::optional<Finding> shown;
     if (showing.is_for_people()) {

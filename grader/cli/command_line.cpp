@@ -146,7 +146,7 @@ std::set<Stage> stages_named(const std::vector<std::string>& names) {
 }
 
 void hand_over(const Context& context, const char* program, std::vector<std::string> words) {
-  words.insert(words.begin(), program_invocation_name);
+  words.insert(words.begin(), os::own_name());
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   execv(context.kit().program(program).c_str(), pointers.data());

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/no_verdict.hpp"
 #include "base/text.hpp"
+#include "execute/build/resident.hpp"
 #include "execute/subject.hpp"
 #include "verdict/opencl_errors.hpp"
 
@@ -13,6 +14,10 @@ namespace {
 /// it leaves the driver's cache warm. Returns the run if that fails.
 std::optional<Outcome> build_kernel(const Subject& subject) {
   const Kit& kit = subject.builder.kit();
+  if (subject.options.is_awaited && subject.exercise.builds_program &&
+      build_with_resident(kit, subject.options.device, subject.exercise.required,
+                          subject.submission.files.at(kernel_file)))
+    return {};
   const SubmissionCopy folder(subject.submission, subject.options.sandbox);
   RunnerOptions options{.command = {kit.probe_program()},
                         .setup = {.features = subject.exercise.required,

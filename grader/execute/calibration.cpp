@@ -18,10 +18,7 @@ constexpr int probe_rounds = 5;
 
 double other_runnable_threads_after(std::chrono::microseconds pause) {
   std::this_thread::sleep_for(pause);
-  std::string averages;
-  double runnable = 1;  // The fourth field is "runnable/all", and we are one of them.
-  std::ifstream("/proc/loadavg") >> averages >> averages >> averages >> runnable;
-  return std::max(0.0, runnable - 1);
+  return std::max(0.0, os::runnable_threads() - 1);
 }
 
 }  // namespace

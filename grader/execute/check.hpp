@@ -25,7 +25,9 @@ struct CheckOptions {
   /// Told of a stage that has ended, from any thread, unless a further run may overturn it.
   std::function<void(Stage, const Findings&)> on_stage{};
   const Sandbox* sandbox = nullptr;
-  bool kernel_is_built = false;   ///< It lies in the cache of the sandbox's driver.
+  bool kernel_is_built = false;  ///< It lies in the cache of the sandbox's driver.
+  /// Somebody waits for this one check of their own code, so processes are kept or started ahead.
+  bool is_awaited = false;
   bool locates_commands = false;  ///< Finding the lines of a timeline takes a moment.
 };
 

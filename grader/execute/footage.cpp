@@ -32,7 +32,8 @@ Footage commands_of(const Evidence& evidence, const Sight& sight, const fs::path
   return footage;
 }
 
-std::string recording_in(const Trace& trace, const Moment& moment, const std::string& kernel) {
+std::string recording_in(const Trace& trace, const LaunchMoment& moment,
+                         const std::string& kernel) {
   std::string of_its_line;
   for (const Message& event : trace) {
     const auto* const each = std::get_if<Recording>(&event);

@@ -14,6 +14,7 @@ constexpr std::size_t report_recording_bytes = 300'000;
 Footage commands_of(const Evidence& evidence, const Sight& sight, const fs::path& program);
 
 /// The recording in a trace that has this moment, or else its line. Empty if there is none.
-std::string recording_in(const Trace& trace, const Moment& moment, const std::string& kernel = "");
+std::string recording_in(const Trace& trace, const LaunchMoment& moment,
+                         const std::string& kernel = "");
 
 }  // namespace cltutor

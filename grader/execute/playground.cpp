@@ -21,7 +21,7 @@ Playground::Playground(Kit kit, std::string source, Experiment experiment)
   }
 
   // A moment of no launch records nothing, but tells the types of the parameters.
-  Outcome outcome = launch({.moment = Moment{}});
+  Outcome outcome = launch({.moment = LaunchMoment{}});
   printed = outcome.output;
   for (const ExperimentForm& each : events_of<ExperimentForm>(outcome.trace)) form = each;
   inspection = judge_program(std::move(outcome), {});

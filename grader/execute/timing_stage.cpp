@@ -111,7 +111,7 @@ class TimingRun {
       // A GPU's own clock does not care what the host's cores are doing.
       const bool is_disturbed = each.was_disturbed =
           load_.is_busy() && (on_cpu || each.shape.clock != Shape::Clock::kernels);
-      const ShapeVerdict verdict = judge_shape(each.shape, each.rounds, is_disturbed);
+      const ShapeVerdict verdict = judged(each).verdict;
       const bool is_patient =
           !on_cpu || rounds < min_rounds || (verdict.looks_broken && !is_disturbed);
       const auto budget = is_patient ? long_budget : is_disturbed ? short_budget : usual_budget;
@@ -146,7 +146,13 @@ class TimingRun {
         if (!baseline) return false;
         round.reference_large = seconds_on(shape.clock, *baseline);
       }
-      if (counts) each.rounds.push_back(round);
+      if (!counts) continue;
+      each.rounds.push_back(round);
+      const Round worked{times[shape.vary].driver_seconds, times[""].driver_seconds};
+      if (shape.kind == Shape::Kind::linear && shape.clock == Shape::Clock::kernels &&
+          subject_.options.device.device_class == DeviceClass::cpu && worked.small > 0 &&
+          worked.large > 0)
+        each.processor_rounds.push_back(worked);
     }
     return true;
   }

@@ -273,6 +273,7 @@ void members(Io& io, ShapeFigures& x) {
   io("probes", probes);
   io("status", status);
   io.maybe("seconds", x.rounds);
+  io.maybe("by_processor_time", x.is_by_processor_time);
   if (!x.rounds.empty()) {
     io("small_case", x.small_case);
     io("large_case", x.large_case);

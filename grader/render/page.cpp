@@ -1,6 +1,6 @@
 #include "render/page.hpp"
 
-#include <cmark.h>
+#include <cmark-gfm.h>
 #include <fmt/core.h>
 
 #include <cstdlib>

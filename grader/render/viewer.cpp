@@ -71,6 +71,7 @@ OrderedJson footage_json(const Footage& footage) {
   for (const ScheduledCommand& each : footage.commands) {
     const CommandQueued& queued = each.queued;
     commands.push_back({{"id", queued.id},
+                        {"number", each.number},
                         {"role", name_in(role_names, queued.role)},
                         {"subject", queued.role == Role::kernel ? each.kernel : queued.argument},
                         {"bytes", queued.bytes},

@@ -142,7 +142,10 @@ std::string describe_measurement(const ShapeFigures& report) {
   }
   const ShapeVerdict& verdict = report.verdict;
   return fmt::format(
-      "Measured in {}: {} ({:.2f} to {:.2f}; expected {}).", counted(report.rounds.size(), "round"),
+      "Measured in {}{}: {} ({:.2f} to {:.2f}; expected {}).",
+      counted(report.rounds.size(), "round"),
+      report.is_by_processor_time ? " of the driver's processor time, since the machine was busy"
+                                  : "",
       words_of({"timing.measured", figures_of(report.shape, verdict.estimate)}),
       verdict.interval.low, verdict.interval.high, describe_band(expected_band(report.shape)));
 }

@@ -105,8 +105,8 @@ struct Bridge {
   std::vector<Fault> origins;  ///< What to report if the value of each origin is used.
   /// What each launch tells of the store that wrote a byte of a storage.
   std::vector<std::function<Fault(const Writer&, int storage, std::size_t byte)>> stores;
-  std::size_t launches = 0;     ///< Of the case.
-  std::vector<Moment> moments;  ///< Of the running launch, that may become findings.
+  std::size_t launches = 0;           ///< Of the case.
+  std::vector<LaunchMoment> moments;  ///< Of the running launch, that may become findings.
 
   [[nodiscard]] bool counts() const {
     return rules.mode == Mode::traffic || rules.mode == Mode::inspect;

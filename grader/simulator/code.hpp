@@ -194,8 +194,10 @@ struct Assignment {
   std::string name{};
   std::string format{};
   Site site{};
+  std::array<int, 2> scope{};     ///< The first and the last line on which the variable is known.
+  std::array<int, 2> function{};  ///< Likewise, of its function.
 
-  auto fields() { return std::tie(variable, name, format, site); }
+  auto fields() { return std::tie(variable, name, format, site, scope, function); }
 };
 
 struct Variable {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,12 +11,12 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/os.hpp"
 
 namespace cltutor::simulator {
 
 inline Descriptor file_in_memory(std::string_view content = {}) {
-  Descriptor file(memfd_create("cltutor-simulator", MFD_CLOEXEC));
+  Descriptor file = os::file_in_memory();
   if (!file) throw Error("cannot make a file in memory: too many files are open");
   write_at(file.get(), 0, std::as_bytes(std::span(content)));
   return file;
@@ -42,7 +41,7 @@ inline Filtered run_filter(std::vector<std::string> words, std::string_view inpu
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, files.at(i).get(), i);
-  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+  os::close_from(actions, 3);
 
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();

@@ -119,7 +119,7 @@ StageResult judge_timing(const Exercise& exercise, const Evidence& evidence,
   bool shows_gain = false;
   for (ShapeFigures& each : report->shapes) {
     if (!each.shown_by_probes) continue;
-    each.verdict = judge_shape(each.shape, each.rounds, each.was_disturbed);
+    each = judged(each);
     ++shown;
     shows_gain |= each.shape.kind != Shape::Kind::linear;
   }

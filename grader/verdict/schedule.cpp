@@ -5,6 +5,25 @@
 namespace cltutor {
 namespace {
 
+/// One direction of the bus. The simulator runs one queue after another, so a later transfer may
+/// belong into a gap between earlier ones.
+class Direction {
+ public:
+  /// Returns the start.
+  double book(double earliest, double seconds) {
+    auto next = starts_.lower_bound(earliest);
+    for (; next != starts_.end() && next->second < earliest + seconds; ++next)
+      earliest = next->first;
+    // Busy stretches that touch are one, so a long run of transfers is passed at once.
+    const auto before = starts_.extract(earliest);
+    starts_[earliest + seconds] = before ? before.mapped() : earliest;
+    return earliest;
+  }
+
+ private:
+  std::map<double, double> starts_;  ///< Of the busy stretches, by their ends.
+};
+
 class Scheduling {
  public:
   Scheduling(const Trace& trace, const Profile& profile) : launches_(events_of<Launch>(trace)) {
@@ -15,6 +34,11 @@ class Scheduling {
     // The simulator runs a command only when the host waits for it, or for one that follows it.
     for (const Message& event : trace) {
       if (const auto* const queued = std::get_if<CommandQueued>(&event)) enqueue(*queued);
+      // It follows its command, and knows where a read goes.
+      const auto* const transfer = std::get_if<Transfer>(&event);
+      if (transfer != nullptr && !transfer->argument.empty() && !commands.empty() &&
+          commands.back().queued.buffer == transfer->buffer)
+        commands.back().queued.argument = transfer->argument;
       const auto* const ran = std::get_if<CommandRan>(&event);
       if (ran != nullptr && indices_.contains(ran->id)) run(indices_.at(ran->id));
     }
@@ -33,7 +57,8 @@ class Scheduling {
       commands[*std::exchange(awaited_, {})].is_waited_for = true;
     }
     indices_[queued.id] = commands.size();
-    ScheduledCommand& command = commands.emplace_back(ScheduledCommand{queued});
+    ScheduledCommand& command =
+        commands.emplace_back(ScheduledCommand{queued, commands.size() + 1});
     command.queued.queue = queues_.try_emplace(queued.queue, queues_.size()).first->second;
     command.enqueued_at = std::exchange(host_time_, host_time_ + call_seconds);
     if (queued.role != Role::kernel || launched_ == launches_.size()) return;
@@ -61,12 +86,12 @@ class Scheduling {
       command.start = std::max(command.start, ready);
     }
     const Role role = command.queued.role;
-    double unshared = 0;
-    double& bus = role == Role::upload || role == Role::unmap   ? free_from_[0]
-                  : role == Role::download || role == Role::map ? free_from_[1]
-                                                                : unshared;
-    command.start = std::max(command.start, bus);
-    bus = command.end = command.start + seconds_of(command);
+    const double seconds = seconds_of(command);
+    if (role == Role::upload || role == Role::unmap)
+      command.start = up_.book(command.start, seconds);
+    if (role == Role::download || role == Role::map)
+      command.start = down_.book(command.start, seconds);
+    command.end = command.start + seconds;
     if (!awaited_ || command.end >= commands[*awaited_].end) awaited_ = index;
   }
 
@@ -75,7 +100,8 @@ class Scheduling {
   std::map<std::size_t, double> kernel_seconds_;
   std::map<std::size_t, std::size_t> indices_;
   std::map<std::size_t, std::size_t> queues_;
-  std::array<double, 2> free_from_{};
+  Direction up_;
+  Direction down_;
   double host_time_ = 0;
   std::optional<std::size_t> awaited_;
 };

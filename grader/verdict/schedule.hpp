@@ -7,6 +7,7 @@ namespace cltutor {
 /// A command, as early as its queue, its wait list and the host's waits let a discrete card run it.
 struct ScheduledCommand {
   CommandQueued queued{};  ///< Its `queue` counts from 0, in the order of first use.
+  std::size_t number = 0;  ///< Among the calls, from 1.
   std::string kernel{};
   std::size_t launch = 0;  ///< `Launch::number`.
   double enqueued_at = 0;

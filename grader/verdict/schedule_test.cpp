@@ -27,6 +27,21 @@ TEST_CASE("commands overlap unless a wait, a queue or the bus orders them") {
   CHECK(all[2].is_waited_for);
 }
 
+TEST_CASE("a queue that the simulator runs later still fills the gaps of the bus") {
+  Trace trace;
+  for (std::size_t id = 1; id <= 8; ++id) {
+    trace.emplace_back(CommandQueued{.id = id,
+                                     .role = id % 2 == 1 ? Role::upload : Role::download,
+                                     .queue = (id - 1) / 4,
+                                     .follows = {id == 5 ? 0 : id - 1},
+                                     .bytes = id % 2 == 1 ? 1000U : 1U << 20});
+  }
+  for (std::size_t id = 1; id <= 8; ++id) trace.emplace_back(CommandRan{id});
+  const std::vector<ScheduledCommand> all = model_schedule(trace, {});
+  CHECK(all[4].start == all[0].end);
+  CHECK(all[5].start == all[3].end);
+}
+
 TEST_CASE("no command is drawn before one that it follows, or that the host has waited for") {
   std::mt19937 random(1);
   Trace trace;

@@ -105,6 +105,21 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
   return verdict;
 }
 
+ShapeFigures judged(ShapeFigures figures) {
+  const Shape& shape = figures.shape;
+  figures.verdict = judge_shape(shape, figures.rounds, figures.was_disturbed);
+  if (!figures.was_disturbed || figures.verdict.decision != ShapeVerdict::Decision::open ||
+      figures.processor_rounds.empty() ||
+      !expected_band(shape).contains(figure_of(shape.kind, shortest_of(figures.rounds))))
+    return figures;
+  const ShapeVerdict steadier = judge_shape(shape, figures.processor_rounds, false);
+  if (steadier.decision != ShapeVerdict::Decision::holds) return figures;
+  figures.verdict = steadier;
+  figures.rounds = figures.processor_rounds;
+  figures.is_by_processor_time = true;
+  return figures;
+}
+
 Figures figures_of(const Shape& shape, double figure) {
   return {{"shape", name_in(shape_names, shape.kind)},
           {"clock", name_in(clock_names, shape.clock)},

@@ -59,8 +59,16 @@ struct ShapeFigures {
   std::string large_case{};
   std::vector<Round> rounds{};
   bool was_disturbed = false;  ///< By a busy machine.
-  ShapeVerdict verdict{};      ///< Only in a report.
+  /// Of `linear` on a CPU: the same rounds, by the processor time of the driver's threads.
+  std::vector<Round> processor_rounds{};
+  bool is_by_processor_time = false;  ///< In a report: those have become the `rounds`.
+  ShapeVerdict verdict{};             ///< Only in a report.
 };
+
+/// As `judge_shape`. On a busy machine a kernel waits for a core, and processor time leaves that
+/// out. It takes in the transfers, though, which may hide a slow kernel. So it lets a shape pass
+/// only if the kernels' own shortest times agree, and never lets one fail.
+ShapeFigures judged(ShapeFigures figures);
 
 /// What short probes measured of a device.
 struct DeviceLimits {

@@ -174,3 +174,21 @@ TEST_CASE(
     }
   }
 }
+
+TEST_CASE("on a busy machine, processor time passes linear kernels and no others") {
+  const auto judged_with = [](double growth, double processor_growth, bool is_busy) {
+    ShapeFigures figures{.was_disturbed = is_busy};
+    for (int round = 0; round < 12; ++round) {
+      // Two rounds in three wait for a core, in one case or the other.
+      figures.rounds.push_back(
+          {1 + (round % 3 == 1 ? 30.0 : 0), growth + (round % 3 == 2 ? 90 : 0)});
+      figures.processor_rounds.push_back({3, 3 * processor_growth});
+    }
+    return judged(figures);
+  };
+  CHECK(judged_with(4, 4, true).verdict.decision == ShapeVerdict::Decision::holds);
+  CHECK(judged_with(4, 4, true).is_by_processor_time);
+  CHECK(judged_with(16, 6, true).verdict.decision == ShapeVerdict::Decision::open);
+  CHECK(judged_with(4, 16, true).verdict.decision == ShapeVerdict::Decision::open);
+  CHECK_FALSE(judged_with(4, 4, false).is_by_processor_time);
+}

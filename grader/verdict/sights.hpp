@@ -11,7 +11,7 @@ std::vector<const Outcome*> simulated_runs(const Evidence& evidence);
 struct Sight {
   std::size_t finding = 0;  ///< In the report.
   std::size_t run = 0;      ///< Among the `simulated_runs`.
-  Moment moment{};          ///< Without a launch, the finding is about the host.
+  LaunchMoment moment{};    ///< Without a launch, the finding is about the host.
   std::size_t command = 0;  ///< That it is about, if any.
   std::size_t should_follow = 0;
 };

@@ -168,6 +168,7 @@ void Checks::run(const Exercise& exercise, std::uint64_t number, Cause cause) {
   kept->submission = Desk(setting_.workspace, exercise).submission();
   kept->options = setting_.check_options();
   tell([&](OrderedJson& check) { check["sources"] = kept->submission.files; });
+  kept->options.is_awaited = true;
   kept->options.on_step = [tell](const std::string& step) {
     tell([&](OrderedJson& check) { check["step"] = step; });
   };

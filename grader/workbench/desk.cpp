@@ -9,7 +9,8 @@ bool Desk::is_source(const std::string& name) const {
   if (name.starts_with('.') || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos)
     return false;
   return name == host_file || name == kernel_file || name.ends_with(".h") ||
-         name.ends_with(".hpp") || (exercise_.project && is_project_file(name));
+         name.ends_with(".hpp") ||
+         (exercise_.project && (is_project_file(name) || name == report_file));
 }
 
 fs::path Desk::path_of(const std::string& name) const {
@@ -71,8 +72,11 @@ std::vector<std::string> Desk::save(std::span<const Edit> edits) const {
       throw Error("{} has a null character in it, which no source may have", edit.name);
     if (present.version == digest(edit.text)) continue;
     if (present.version != edit.base && !present.version.empty()) conflicts.push_back(edit.name);
-    const bool has_crlf = !present.version.empty() && contains(read_file(path), "\r\n");
-    batch.emplace_back(path, has_crlf ? replace_all(edit.text, "\n", "\r\n") : edit.text);
+    // Line ends and a byte-order mark stay as the student's other editor has them.
+    const std::string old = present.version.empty() ? "" : read_file(path);
+    const std::string mark = old.starts_with("\xEF\xBB\xBF") ? old.substr(0, 3) : "";
+    batch.emplace_back(path,
+                       mark + replace_all(edit.text, "\n", contains(old, "\r\n") ? "\r\n" : "\n"));
   }
   if (conflicts.empty()) write_together(batch);
   return conflicts;

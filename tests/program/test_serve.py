@@ -143,6 +143,11 @@ class Work(Student):
         self.assertEqual(again.port, server.port)
         self.assertNotEqual(again.token, server.token)
 
+    def test_a_projects_report_is_among_its_files(self):
+        server = self.serve()
+        save(server, "k-means", {"REPORT.md": "Mine.\n"})
+        self.assertEqual((self.home / "work/k-means/REPORT.md").read_text(), "Mine.\n")
+
     def test_any_group_of_a_check(self):
         server = self.serve()
         server.checked("tiled-transpose")
@@ -232,7 +237,7 @@ class Playground(Student):
         self.assertEqual((outcome["kernels"], outcome["printed"].strip()),
                          (["a", "b"], "-2.5 3,4 64"))
         for arguments, words in [({"n": "1.5"}, "whole numbers"), ({"f": "1,2,3"}, "2 numbers"),
-                                 ({"h": "many"}, "is no size")]:
+                                 ({"n": "-1"}, "from 0 to"), ({"h": "many"}, "is no size")]:
             self.assertIn(words, server.experiment(source, kernel="b",
                                                    arguments=arguments)["problem"])
         self.assertIn("Group size", server.experiment(source, 422, local="8, 8"))

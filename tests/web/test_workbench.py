@@ -61,6 +61,11 @@ class Visitor(Student):
         self.press(Keys.HOME, holding=Keys.CONTROL)
         self.press(text)
 
+    def type_over(self, selector, *keys):
+        self.driver.execute_script("arguments[0].focus(); arguments[0].select()",
+                                   self.see(selector))
+        self.press(*keys)
+
     def assert_tidy(self):
         self.assertEqual(self.all("img[src=x], #page b:not(.bank b), article b:not(.bank b)"), [])
         self.assertLessEqual(
@@ -129,10 +134,10 @@ class Loop(Visitor):
         self.assertNotIn("#error", self.see(".editor").text)
 
         self.see("a", "Quiz").click()
-        self.see(".question input").send_keys("a few\n")
+        self.see(".question input").send_keys("a few", Keys.ENTER)
         self.see(".reply", "cannot be marked")
         self.see(".question input").clear()
-        self.see(".question input").send_keys("\n")
+        self.see(".question input").send_keys(Keys.ENTER)
         self.see(".reply", "The answer is")
         self.assert_tidy()
 
@@ -168,16 +173,28 @@ class Loop(Visitor):
         kept = sorted(file.read_text()[:8] for file in self.home.glob("work/backups/*/kernel.cl"))
         self.assertEqual(kept, ["// outsi", "// three"])
 
+        header = kernel.with_name("own.h")
+        header.write_text("// here\n")
+        self.see("[data-tab='own.h']").click()
+        self.type_at_top("// gone\n")
+        header.unlink()
+        self.driver.refresh()
+        self.see(".editor", "// gone")
+        self.see("[data-tab='kernel.cl']").click()
+
         server.process.kill()
         self.see("#trouble", "does not answer")
         self.type_at_top("// four\n")
         self.driver.get(f"{self.serve().address}#/exercise/first-kernel")
+        self.see("[data-tab='kernel.cl']").click()
         self.see(".editor", "// four\n// again")
         self.see("button", "Save and check").click()
         eventually(lambda: kernel.read_text() == "// four\n// again\n" + original)
         for handle in self.driver.window_handles:
             self.driver.switch_to.window(handle)
+            self.see("[data-tab='kernel.cl']").click()
             self.see(".editor", "// four\n// again")
+        self.assertEqual(header.read_text(), "// gone\n// here\n")
 
 
 class Picture(Visitor):
@@ -201,7 +218,7 @@ class Picture(Visitor):
         self.see(".sentence", "line 16")
         self.see("[data-tab=host]").click()
         self.assertEqual([each.text for each in self.all(".command")][-2:],
-                         ["launch transpose", "read out"])
+                         ["2: launch transpose", "3: read out"])
         self.see("[data-tab=kernel]").click()
 
     def test_findings_open_at_their_moments(self):
@@ -216,7 +233,7 @@ class Picture(Visitor):
         self.see(".verdict", "Passed")
         self.see("[name=run]").send_keys("rows = 37")
         self.see(".groups", "of 3 x 2")
-        self.all("[name=group]")[0].send_keys(Keys.CONTROL, "a", Keys.NULL, "2\t")
+        self.type_over("[name=group]", "2", Keys.TAB)
         self.see(".sentence", "6 lanes load between in[64] and in[69]. 26 lanes sit out.")
         self.assertEqual(len(self.all(".lanes .sits-out")), 26)
         self.see("[aria-label='Next barrier']").click()
@@ -240,10 +257,21 @@ class Picture(Visitor):
         eventually(lambda: self.all(".prose img")[0].get_property("naturalWidth") > 0)
         self.see(".offer a").click()
         self.see(".verdict", "No error found")
-        self.see("[name=peaks]").send_keys(Keys.CONTROL, "a", Keys.NULL, "60\n")
+        self.type_over("[name=peaks]", "60", Keys.ENTER)
         self.see("[data-code=out-of-bounds] .watch").click()
         self.see(".meeting", "Work-item 60 stores peaks[60] at line 13, past the end")
         self.see(".sentence", "4 lanes store between peaks[60] and peaks[63], out of bounds")
+
+        self.see("[data-tab=code]").click()
+        self.see(".editor .cm-content").click()
+        self.press("a", holding=Keys.CONTROL)
+        self.press("kernel void k(global int* o) {\nint i = 5;\n"
+                   "for (int i = 0; i < 3; ++i) o[get_global_id(0)] = i;\no[64] = i;\n}")
+        self.press(Keys.ENTER, holding=Keys.CONTROL)
+        self.see("[data-code=out-of-bounds] .watch").click()
+        self.see(".variables", "i = 5")
+        self.press(Keys.LEFT)
+        self.see(".variables", "i = 2")
 
         def paper():
             return self.all("body")[0].value_of_css_property("background-color")
@@ -275,9 +303,9 @@ class Picture(Visitor):
         self.see(".meeting", "Work-item 63 loads data[64]")
         self.see(".listing .current", "data[i + 1]")
         self.see(".viewer .sight", "unordered-commands").click()
-        self.see(".meeting", "Nothing makes read")
+        self.see(".meeting", "Nothing makes command 4: read")
         self.assertEqual(len(self.all(".edge.missing")), 1)
-        self.see(".sentence", "It can overlap launch")
+        self.see(".sentence", "runs beside 3: launch")
         self.assert_tidy()
 
 

@@ -1,5 +1,6 @@
 // An exercise's files, each in a tab, with saving and its conflicts.
 import { button, fill, html, messageOf, prose, Tabs } from "./dom";
+import { draftsBelow } from "./drafts";
 import { comparison } from "./editor";
 import { OpenFile } from "./open-file";
 import type { Stage } from "./page";
@@ -32,21 +33,27 @@ export class Desk {
     return [...this.files.values()].map(({ file }) => file);
   }
 
+  get hasUnsaved(): boolean {
+    return this.all.some((file) => file.isUnsaved);
+  }
+
   seeOnDisk(files: DiskFile[]): void {
     const isFirst = this.files.size === 0;
-    for (const disk of files) {
+    const missing = (name: string) => ({ name, text: "", version: "", problem: "" });
+    // A file may have been renamed while it had unsaved text.
+    const drafted = isFirst ? draftsBelow([this.stage.course.workspace, this.exercise]) : [];
+    for (const disk of [...files, ...drafted.map(missing)]) {
       if (!this.files.has(disk.name)) this.open(disk);
     }
     for (const [name, { file }] of this.files)
-      file.seeOnDisk(
-        files.find((each) => each.name === name) ?? { name, text: "", version: "", problem: "" },
-      );
+      file.seeOnDisk(files.find((each) => each.name === name) ?? missing(name));
     if (!isFirst) return;
     const hasGap = (file: OpenFile) => file.editor.text.includes("BEGIN YOUR CODE");
     this.tabs.show(
       (this.all.find((file) => file.isUnsaved) ?? this.all.findLast(hasGap))?.disk.name ??
         "kernel.cl",
     );
+    this.files.get(this.tabs.chosen)?.file.editor.scrollTo("// BEGIN YOUR CODE");
   }
 
   private open(disk: DiskFile): void {
@@ -168,6 +175,8 @@ export class Desk {
         file.disk.problem === "" &&
         !["host.cpp", "kernel.cl"].includes(name);
     }
+    if (this.files.get(this.tabs.chosen)?.handle.hidden) this.tabs.show("kernel.cl");
+    this.element.dispatchEvent(new Event("edited"));
     const conflicts = this.all.filter((file) => file.hasConflict);
     const texts = [
       this.notice,

@@ -7,6 +7,23 @@ export interface Draft<Content> {
   changedAt: number;
 }
 
+function keyOf(names: string[]): string {
+  // Users of one hub share an origin, and differ in the path before the token.
+  return JSON.stringify(["cltutor", location.pathname.replace(/[\w-]{24,}\/$/, ""), ...names]);
+}
+
+/** The last name of each draft whose other names are these. */
+export function draftsBelow(names: string[]): string[] {
+  const start = `${keyOf(names).slice(0, -1)},`;
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(start))
+      .map((key) => (JSON.parse(key) as string[]).at(-1) ?? "");
+  } catch {
+    return [];
+  }
+}
+
 export class DraftStore<Content> {
   private readonly key: string;
   private last?: Draft<Content>;
@@ -15,12 +32,7 @@ export class DraftStore<Content> {
 
   /** `adopt` is called when another tab has changed the draft. */
   constructor(names: string[], signal: AbortSignal, adopt: (content: Content) => void) {
-    // Users of one hub share an origin, and differ in the path before the token.
-    this.key = JSON.stringify([
-      "cltutor",
-      location.pathname.replace(/[\w-]{24,}\/$/, ""),
-      ...names,
-    ]);
+    this.key = keyOf(names);
     this.last = this.read();
     const catchUp = () => {
       const stored = this.read();

@@ -133,6 +133,16 @@ export class Editor {
     return { from, to: Math.max(from, changes.mapPos(line.to, -1)) };
   }
 
+  /** Puts the first line that has this text at the top. */
+  scrollTo(text: string): void {
+    const at = this.text.indexOf(text);
+    if (at >= 0)
+      this.view.dispatch({
+        selection: { anchor: at },
+        effects: lib.EditorView.scrollIntoView(at, { y: "start", yMargin: 110 }),
+      });
+  }
+
   goTo(checked: string, line: number): void {
     const { from } = this.rangeOf(checked, line);
     this.view.dispatch({

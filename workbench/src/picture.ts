@@ -1,4 +1,4 @@
-import { fill, html } from "./dom";
+import { fill, html, type Tabs } from "./dom";
 import { call, type Results } from "./server";
 import { Viewer } from "./viewer/viewer";
 
@@ -7,6 +7,7 @@ export class Picture {
   readonly element = html("div", { class: "picture" });
   private results?: Results;
   private shown?: { key: string; viewer: Viewer };
+  private tabs?: Tabs;
   private sizes: number[] = [];
 
   /** With no exercise, it is the playground's. */
@@ -19,7 +20,7 @@ export class Picture {
     if (this.element.clientWidth > 0) this.show();
   }
 
-  show(sight?: number): void {
+  private show(sight?: number): void {
     const { number = 0, overview } = this.results ?? {};
     if (!overview || overview.runs.length === 0) {
       this.shown = undefined;
@@ -50,8 +51,20 @@ export class Picture {
     else if (isNew) void viewer.start();
   }
 
-  /** So that the arrow keys step. */
-  focus(): void {
+  addTo(tabs: Tabs): void {
+    this.tabs = tabs;
+    const tab = tabs.add("picture", {
+      title: "Picture",
+      panel: this.element,
+      onShow: () => this.show(),
+    });
+    tab.addEventListener("click", () => this.open());
+  }
+
+  /** It takes the focus, so that the arrow keys step. */
+  open(sight?: number): void {
+    this.show(sight);
+    this.tabs?.show("picture");
     this.shown?.viewer.element.focus();
   }
 }

@@ -162,6 +162,7 @@ struct Returned {
   bool answer_was_uploaded = false;
   bool answer_is_in_no_buffer = false;
   std::optional<double> altered_share{};  ///< Of the largest input, in `Mode::alter`.
+  double driver_seconds = 0;  ///< Of processor time, in all threads but the one that was called.
 };
 
 /// Where an output is wrong. A cell stands for `cell_rows` x `cell_columns` elements, and shows the

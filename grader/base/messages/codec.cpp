@@ -25,13 +25,13 @@ auto fields(OutputElement& x) {
 auto fields(LaunchChoice& x) {
   return std::tie(x.kernel, x.first, x.last);
 }
-auto fields(Moment::Cell& x) {
+auto fields(LaunchMoment::Cell& x) {
   return std::tie(x.array, x.byte);
 }
-auto fields(Moment::Rival& x) {
+auto fields(LaunchMoment::Rival& x) {
   return std::tie(x.line, x.column, x.writes, x.across_groups, x.across_barrier);
 }
-auto fields(Moment& x) {
+auto fields(LaunchMoment& x) {
   return std::tie(x.launch, x.group, x.tick, x.line, x.item, x.cell, x.rival);
 }
 auto fields(Lens& x) {
@@ -78,7 +78,7 @@ auto fields(Call& x) {
 }
 auto fields(Returned& x) {
   return std::tie(x.wall_seconds, x.kernel_seconds, x.launches, x.answer_was_uploaded,
-                  x.answer_is_in_no_buffer, x.altered_share);
+                  x.answer_is_in_no_buffer, x.altered_share, x.driver_seconds);
 }
 auto fields(CellMap& x) {
   return std::tie(x.name, x.columns, x.is_matrix, x.cell_rows, x.cell_columns, x.rows);

@@ -8,7 +8,7 @@
 namespace cltutor {
 
 /// A point in a simulated launch. The simulator's order is fixed, so another run finds it again.
-struct Moment {
+struct LaunchMoment {
   struct Cell {
     std::size_t array = 0;  ///< As the kernel's code numbers them.
     std::int64_t byte = 0;  ///< From the array's start. It may lie outside.
@@ -34,21 +34,21 @@ struct Moment {
   std::optional<Cell> cell{};
   std::optional<Rival> rival{};
 
-  bool operator==(const Moment&) const = default;
+  bool operator==(const LaunchMoment&) const = default;
 };
 
 /// What the simulator is to record for the viewer.
 struct Lens {
   /// The program ends once its group is recorded. With none, each launch that has a finding is run
   /// again for it, on copies of its memory.
-  std::optional<Moment> moment{};
+  std::optional<LaunchMoment> moment{};
   std::optional<std::size_t> warp{};  ///< The steps of the others are left out.
   std::size_t bytes = 0;              ///< For the steps around the moment.
 };
 
 /// The steps of one group around a moment.
 struct Recording {
-  Moment moment{};
+  LaunchMoment moment{};
   std::string kernel{};
   std::string json{};  ///< As `Recording` in workbench/src/viewer/footage.ts has it.
 };

@@ -65,7 +65,7 @@ struct Fault {
   Remarks advice{};
   std::string buffer{};            ///< The kernel's name for it.
   std::optional<Launch> launch{};  ///< In which it happened.
-  Moment moment{};
+  LaunchMoment moment{};
   std::array<std::size_t, 2>
       unordered{};  ///< Commands, of which the second should follow the first.
 };
@@ -191,7 +191,7 @@ struct WorstRequest {
   std::size_t cost = 0;
   std::size_t first_item = 0;  ///< The local index of lane 0.
   std::vector<LaneAccess> lanes{};
-  Moment moment{};
+  LaunchMoment moment{};
 };
 
 /// The requests that one source line made to one memory space. A request is what the lanes of one
@@ -224,7 +224,7 @@ struct SplitBranch {
   Place place{};
   double requests = 0;
   double split = 0;
-  Moment first{};
+  LaunchMoment first{};
 };
 
 /// A private array that an optimising compiler leaves in memory.

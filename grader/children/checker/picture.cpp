@@ -1,8 +1,5 @@
 #include <cltutor/check.hpp>
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#include <stb/stb_image_write.h>
+#include <png.h>
 
 #include <algorithm>
 #include <cmath>
@@ -45,10 +42,13 @@ void Trial::draw(std::size_t width, std::size_t height,
       }
     }
   }
-  if (stbi_write_png(file.c_str(), static_cast<int>(width * zoom), static_cast<int>(height * zoom),
-                     3, bytes.data(), 0) == 0) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.format = PNG_FORMAT_RGB;
+  image.width = width * zoom;
+  image.height = height * zoom;
+  if (png_image_write_to_file(&image, file.c_str(), 0, bytes.data(), 0, nullptr) == 0)
     throw Error("cannot write {}", file);
-  }
 }
 
 }  // namespace cltutor::check

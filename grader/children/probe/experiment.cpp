@@ -32,23 +32,30 @@ std::uint16_t half_bits(double value) {
 /// The numbers of a parameter. A struct whose members differ is filled with `int`s.
 struct Scalar {
   bool is_real = false;
+  bool is_signed = false;
   std::size_t bytes = 4;
 
   Scalar(const std::string& format, std::size_t whole_bytes)
       : is_real(format.starts_with('f')),
+        is_signed(!format.starts_with('u')),
         bytes(!format.empty()        ? std::stoul(format.substr(1))
               : whole_bytes % 4 == 0 ? 4
                                      : 1) {}
 
-  void append(double value, std::string& target) const {
+  /// With `wraps`, as for a ramp of bytes, a number that is too large starts again from the least.
+  void append(double value, std::string& target, bool wraps = false) const {
     const auto add = [&](auto held) { target.append(reinterpret_cast<const char*>(&held), bytes); };
     if (is_real)
       return bytes == 2   ? add(half_bits(value))
              : bytes == 4 ? add(static_cast<float>(value))
                           : add(value);
-    if (value != std::floor(value) || std::abs(value) >= 0x1p63)
-      throw Error("it holds whole numbers, and {} is none that fits", value);
-    add(static_cast<std::int64_t>(value));
+    const double end = std::ldexp(1, static_cast<int>(8 * bytes) - (is_signed ? 1 : 0));
+    const double least = is_signed ? -end : 0;
+    if (wraps) value -= std::floor((value - least) / (end - least)) * (end - least);
+    if (value != std::floor(value) || value < least || value >= end)
+      throw Error("it holds whole numbers from {:.0f} to below {:.0f}, and not {}", least, end,
+                  value);
+    is_signed ? add(static_cast<std::int64_t>(value)) : add(static_cast<std::uint64_t>(value));
   }
 };
 
@@ -121,7 +128,7 @@ class Launcher {
       throw Error("it is past the limit of {}", byte_size(max_array_bytes));
     std::string bytes;
     for (std::size_t i = 0; bytes.size() < array.count() * element_bytes; ++i)
-      scalar.append(array.at(i, scalar.is_real, salt), bytes);
+      scalar.append(array.at(i, scalar.is_real, salt), bytes, array.fill == ArrayText::Fill::ramp);
     return bytes;
   }
 

@@ -3,8 +3,10 @@
 #include <cltutor/driver.hpp>
 
 #include "base/messages/message.hpp"
+#include "base/messages/resident.hpp"
 #include "base/messages/script_step.hpp"
 #include "children/probe/experiment.hpp"
+#include "children/probe/resident.hpp"
 #include "children/probe/routines.hpp"
 #include "children/probe/script.hpp"
 #include "children/student/devices.hpp"
@@ -24,6 +26,7 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   if (count == 1) driver::serve(probe::run);
   if (std::string_view(arguments[1]) == probe::runs_scripts) driver::serve(probe::run_script);
   if (std::string_view(arguments[1]) == runs_playground) return probe::run_experiment();
+  if (std::string_view(arguments[1]) == resident::argument) return probe::stay_resident();
   const std::vector<cl::Device> devices = runner::all_devices();
   for (std::size_t i = 0; i < devices.size(); ++i) tell_grader(runner::describe(devices[i], i));
   tell_grader(Ready{});

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
+#include "base/os.hpp"
 #include "children/student/audit.hpp"
 #include "children/student/downloads.hpp"
 #include "children/student/mappings.hpp"
@@ -56,7 +56,7 @@ double read_clock() {
 void note_first_use() {
   static bool first = true;
   if (!child_setup().whole_program || !std::exchange(first, false)) return;
-  tell_grader(Started{fs::read_symlink("/proc/self/exe")});
+  tell_grader(Started{os::own_executable()});
   install_last_words();
   std::atexit([] { end_call(); });
 }

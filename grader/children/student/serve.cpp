@@ -33,6 +33,16 @@ Lab make_lab(const std::string& kernel_source) {
   return lab;
 }
 
+double others_processor_seconds() {
+  const auto read = [](clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+  };
+  const double own = read(CLOCK_THREAD_CPUTIME_ID);
+  return read(CLOCK_PROCESS_CPUTIME_ID) - own;
+}
+
 Returned answer(const Call& call, Lab& lab, const std::string& kernel_source,
                 void (*drive)(Invocation&)) {
   std::list<runner::ArgumentMemory> memories;
@@ -46,11 +56,13 @@ Returned answer(const Call& call, Lab& lab, const std::string& kernel_source,
 
   tracer::show_stand_ins(lab.device(), call.stand_ins);
   tracer::begin_call(call.rules, std::move(regions));
+  const double worked = others_processor_seconds();
   const auto start = std::chrono::steady_clock::now();
   drive(invocation);
   Returned returned = tracer::end_call();
   returned.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  returned.driver_seconds = others_processor_seconds() - worked;
 
   for (const runner::ArgumentMemory& memory : memories) {
     if (call.rules.mode != Mode::timed) memory.check();

@@ -2,41 +2,15 @@
 
 #include <execinfo.h>
 #include <fmt/format.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/os.hpp"
 #include "children/student/stand_ins.hpp"
 
 namespace cltutor::tracer {
-namespace {
-
-struct AddressRange {
-  std::uintptr_t bias = 0;
-  std::uintptr_t begin = UINTPTR_MAX;
-  std::uintptr_t end = 0;
-};
-
-AddressRange executable_range() {
-  AddressRange range;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* result) {
-        auto& found = *static_cast<AddressRange*>(result);
-        found.bias = object->dlpi_addr;
-        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-          if (segment.p_type != PT_LOAD) continue;
-          found.begin = std::min(found.begin, found.bias + segment.p_vaddr);
-          found.end = std::max(found.end, found.bias + segment.p_vaddr + segment.p_memsz);
-        }
-        return 1;  // The executable comes first.
-      },
-      &range);
-  return range;
-}
-
-}  // namespace
 
 // These two are never destroyed: a program may call OpenCL from its static destructors.
 State& state() {
@@ -50,7 +24,7 @@ Bridge& bridge() {
 }
 
 std::size_t executable_frames(std::span<std::uint64_t> frames) {
-  static const AddressRange executable = executable_range();
+  static const os::LoadedExecutable executable = os::loaded_executable();
   std::array<void*, 64> stack{};
   std::size_t count = 0;
   for (void* const frame : std::span(stack).first(backtrace(stack.data(), stack.size()))) {

@@ -84,7 +84,7 @@ class Dealer {
           open[i]->asked = write(*open[i]->draw, member->folder, recorder);
       }
     };
-    std::vector<std::future<void>> running(usable_cores());
+    std::vector<std::future<void>> running(os::usable_cores());
     for (std::future<void>& each : running) each = std::async(std::launch::async, work);
     for (std::future<void>& each : running) each.get();
   }

@@ -245,7 +245,7 @@ void run_slurm_task(const Kit& kit, const fs::path& plan_file, const Listener& l
   settings.assignment = terms.assignment;
   const Tasks tasks(course, std::move(settings));
   const int cores = std::atoi(environment("SLURM_CPUS_ON_NODE").c_str());
-  grade_here(kit, tasks, store, terms, jobs, std::clamp<std::size_t>(cores, 1, usable_cores()),
+  grade_here(kit, tasks, store, terms, jobs, std::clamp<std::size_t>(cores, 1, os::usable_cores()),
              listener);
 }
 

@@ -29,34 +29,34 @@ const std::vector<std::string>& zone_names() {
 Zone Zone::named(const std::string& name) {
   const std::string wanted = replace_all(trim(name), " ", "_");
   const std::string known = nearest(wanted, zone_names());
-  cctz::time_zone zone;
-  if (cctz::load_time_zone(lower_case(known) == lower_case(wanted) ? known : wanted, &zone))
+  absl::TimeZone zone;
+  if (absl::LoadTimeZone(lower_case(known) == lower_case(wanted) ? known : wanted, &zone))
     return Zone(zone);
   if (known.empty()) throw Error("this system has no time zones; install tzdata");
   throw Error("there is no zone `{}`; the nearest is `{}`", name, known);
 }
 
 Zone Zone::fixed(std::int64_t offset) {
-  return Zone(cctz::fixed_time_zone(std::chrono::seconds(offset)));
+  return Zone(absl::FixedTimeZone(static_cast<int>(offset)));
 }
 
 std::vector<Zone> Zone::showing(const Moment& moment) {
   std::vector<Zone> zones;
   for (const std::string& name : zone_names()) {
-    cctz::time_zone zone;
-    if (cctz::load_time_zone(name, &zone) && Zone(zone).offset_at(moment.utc()) == moment.offset)
+    absl::TimeZone zone;
+    if (absl::LoadTimeZone(name, &zone) && Zone(zone).offset_at(moment.utc()) == moment.offset)
       zones.push_back(Zone(zone));
   }
   return zones;
 }
 
 std::int64_t Zone::offset_at(std::int64_t time) const {
-  return zone_.lookup(std::chrono::sys_seconds(std::chrono::seconds(time))).offset;
+  return zone_.At(absl::FromUnixSeconds(time)).offset;
 }
 
 std::int64_t Zone::utc(const Moment& moment) const {
   if (moment.offset) return moment.utc();
-  return cctz::convert(cctz::civil_second() + moment.clock, zone_).time_since_epoch().count();
+  return absl::ToUnixSeconds(absl::FromCivil(absl::CivilSecond() + moment.clock, zone_));
 }
 
 std::int64_t Zone::later(std::int64_t time, double days) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <string>
 #include <vector>
@@ -25,10 +25,10 @@ class Zone {
   [[nodiscard]] std::int64_t later(std::int64_t time, double days) const;
 
  private:
-  explicit Zone(cctz::time_zone zone) : zone_(zone) {}
+  explicit Zone(absl::TimeZone zone) : zone_(zone) {}
   [[nodiscard]] std::int64_t offset_at(std::int64_t time) const;
 
-  cctz::time_zone zone_;
+  absl::TimeZone zone_;
 };
 
 }  // namespace cltutor

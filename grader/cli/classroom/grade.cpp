@@ -218,8 +218,8 @@ struct GradeCommand {
         grade_on_slurm(context.course().root(), store, terms, jobs,
                        {settings.slurm_options, settings.slurm_per_task, at_once}, listener);
       } else {
-        grade_here(context.kit(), tasks, store, terms, jobs, at_once > 0 ? at_once : usable_cores(),
-                   listener);
+        grade_here(context.kit(), tasks, store, terms, jobs,
+                   at_once > 0 ? at_once : os::usable_cores(), listener);
       }
     } catch (const Interrupted&) {
       context.warn("stopped. What is graded is kept, and the same command goes on from there.");

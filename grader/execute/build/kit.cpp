@@ -1,6 +1,7 @@
 #include "execute/build/kit.hpp"
 
 #include "base/error.hpp"
+#include "base/os.hpp"
 #include "base/text.hpp"
 #include "kit_config.hpp"
 
@@ -24,7 +25,7 @@ std::string Kit::simulator_problem() const {
 
 Kit locate_kit() {
   // Programs lie in PREFIX/bin, installed or not. Only an installed PREFIX holds the course.
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const fs::path prefix = os::own_executable().parent_path().parent_path();
   const fs::path installed = prefix / "share/cltutor";
   const fs::path root = fs::exists(installed) ? installed : config::source_folder;
   Kit kit{.prefix = prefix,
@@ -37,6 +38,13 @@ Kit locate_kit() {
           .checker_libraries = split(config::checker_libraries, ';'),
           .opencl_library = config::opencl_library,
           .clang = config::clang};
+  // Where the compiler is not the system's, its linker, its tools and the time zones lie beside it.
+  const fs::path tools = fs::path(kit.compiler).parent_path();
+  if (std::ranges::count(split(environment("PATH"), ':'), tools.string()) == 0)
+    setenv("PATH", (environment("PATH") + ':' + tools.string()).c_str(), 1);
+  if (const fs::path zones = tools / "../share/zoneinfo";
+      !fs::exists("/usr/share/zoneinfo/zone.tab") && fs::exists(zones))
+    setenv("TZDIR", zones.c_str(), 0);
   std::erase(kit.checker_libraries, "");
   for (const std::string& folder : split(config::include_folders, ';')) {
     if (!folder.empty()) kit.include_flags.insert(kit.include_flags.end(), {"-idirafter", folder});

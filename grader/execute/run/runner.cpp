@@ -1,7 +1,5 @@
 #include "execute/run/runner.hpp"
 
-#include <sys/mman.h>
-
 #include <csignal>
 
 #include "base/error.hpp"
@@ -34,7 +32,7 @@ std::map<std::string, std::string> tracer_environment(const Setup& setup) {
   if (setup.simulator.empty()) {
     // POCL starts a thread for every core of the machine, whatever share of them a container has.
     for (const char* const name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
-      if (environment(name).empty()) variables[name] = std::to_string(usable_cores());
+      if (environment(name).empty()) variables[name] = std::to_string(os::usable_cores());
     }
     // Otherwise small arrays reuse warm pages and large ones never do, which bends every curve.
     if (setup.profiling) variables["MALLOC_MMAP_THRESHOLD_"] = "131072";
@@ -91,7 +89,7 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
     : kit_(std::move(kit)),
       options_(std::move(options)),
       folder_(std::move(folder)),
-      exchange_(memfd_create("cltutor-exchange", MFD_CLOEXEC)) {
+      exchange_(os::file_in_memory()) {
   if (!exchange_) throw Error("cannot make a file in memory: too many files are open");
   Setup& setup = options_.setup;
   const std::string kernels =

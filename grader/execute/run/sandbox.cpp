@@ -19,7 +19,7 @@ namespace {
 uid_t claim_user(Descriptor& claim) {
   constexpr uid_t first = 52000;
   constexpr uid_t count = 8000;
-  const std::set<uid_t> active = active_users();
+  const std::set<uid_t> active = os::active_users();
   claim = Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   for (uid_t user = first; user < first + count; ++user) {
     if (active.contains(user) || getpwuid(user) != nullptr) continue;

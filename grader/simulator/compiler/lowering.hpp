@@ -40,6 +40,7 @@ class Lowering {
   std::unordered_map<const Value*, Step> steps;
   std::unordered_map<const Value*, std::uint32_t> checks;
   std::unordered_map<const llvm::MDNode*, std::uint32_t> declared;  ///< As in `Assignment`.
+  std::unordered_map<const llvm::MDNode*, int> last_lines;          ///< Of scopes.
 
   std::uint32_t site(const llvm::DebugLoc& location, Touch touch = Touch::read,
                      Scope scope = Scope::device);

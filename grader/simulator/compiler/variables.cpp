@@ -50,6 +50,21 @@ bool can_be_shown(const Value* value) {
           (type->isPointerTy() && space_of(value) != AddressSpace::own));
 }
 
+int last_line_of(Lowering& lowering, const llvm::DIScope* scope) {
+  if (!lowering.last_lines.empty()) return lowering.last_lines[scope];
+  for (const Instruction& each : llvm::instructions(lowering.kernel)) {
+    for (const llvm::DILocation* at = each.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
+      for (const llvm::DIScope* in = at->getScope(); in != nullptr; in = in->getScope())
+        lowering.last_lines[in] = std::max<int>(lowering.last_lines[in], at->getLine());
+    }
+  }
+  return lowering.last_lines[scope];
+}
+
+std::array<int, 2> lines_from(Lowering& lowering, unsigned first, const llvm::DIScope* scope) {
+  return {static_cast<int>(first), last_line_of(lowering, scope)};
+}
+
 }  // namespace
 
 void keep_declaration(llvm::AllocaInst& variable) {
@@ -85,7 +100,11 @@ void mark_assignments(Lowering& lowering, llvm::AllocaInst& variable) {
     lowering
         .steps[lowering.mark(marker::step, lowering.b.getVoidTy(), {store->getValueOperand()})] = {
         .op = Op::assign, .bytes = static_cast<std::uint32_t>(all.size())};
-    all.push_back({number, name, format_of_type(declared->getType()), site});
+    all.push_back(
+        {number, name, format_of_type(declared->getType()), site,
+         lines_from(lowering, declared->isParameter() ? function->getLine() : declared->getLine(),
+                    declared->getScope()),
+         lines_from(lowering, function->getLine(), function)});
   }
 }
 

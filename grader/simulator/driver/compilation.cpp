@@ -59,7 +59,7 @@ LoadedKernel::LoadedKernel(KernelCode compiled)
   if (!code.problem.empty())
     tracer::give_up(
         fmt::format("`{}` has {}, which the simulator cannot run", code.name, code.problem));
-  library_ = dlopen(fmt::format("/proc/self/fd/{}", file_.get()).c_str(), RTLD_NOW | RTLD_LOCAL);
+  library_ = dlopen(os::path_of(file_).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library_ == nullptr)
     tracer::give_up(fmt::format("`{}` did not load: {}", code.name, dlerror()));
   segments = static_cast<const Segment*>(dlsym(library_, segments_symbol));

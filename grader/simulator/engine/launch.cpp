@@ -412,9 +412,9 @@ void run_or_record(const Dispatch& dispatch, const tracer::RunningLaunch& runnin
   const std::optional<Snapshot> before =
       lens && !lens->moment ? Snapshot::take(dispatch, running) : std::nullopt;
   Run(dispatch, running).all_groups([&](const LaunchTraffic& traffic) {
-    const std::vector<Moment> faults = std::exchange(bridge().moments, {});
+    const std::vector<LaunchMoment> faults = std::exchange(bridge().moments, {});
     if (!before) return;
-    for (const Moment& each : worth_recording(running.launch.kernel, faults, traffic)) {
+    for (const LaunchMoment& each : worth_recording(running.launch.kernel, faults, traffic)) {
       before->replay(dispatch, [&](const Dispatch& again, const tracer::RunningLaunch& launched) {
         record_group(again, launched, {.moment = each, .bytes = lens->bytes});
       });

@@ -173,7 +173,7 @@ bool Memory::admits(const Request& request, unsigned lane, const Values& pointer
   }
   // It is made all the same, so that one mistake gives one finding.
   if (array->image == nullptr && pointer % request.step->alignment != 0) {
-    Moment when = scene_.moment(request.site, *request.warp, lane);
+    LaunchMoment when = scene_.moment(request.site, *request.warp, lane);
     when.cell = scene_.cell(*array, static_cast<std::int64_t>(pointer - array->base));
     scene_.report(Code::misaligned, "kernel.misaligned", request.site, {}, when);
   }
@@ -228,7 +228,7 @@ void Memory::observe(const Request& request) {
 }
 
 void Memory::report_race(const Race& race, std::uint32_t site, const Array& array,
-                         std::size_t offset, bool is_same_value, const Moment& when) {
+                         std::size_t offset, bool is_same_value, const LaunchMoment& when) {
   if (!scene_.is_first(is_same_value ? Code::not_portable : Code::data_race, race.site, site))
     return;
   std::vector<std::string> names;
@@ -329,7 +329,7 @@ void Memory::load_origins(const Request& request, const Storage& storage, const 
       const std::size_t at = request.offsets[i] + component * width;
       Origin origin = *std::max_element(&storage.origins[at], &storage.origins[at] + width);
       if (origin == never_written && named == defined) {
-        Moment read = scene_.moment(request, i);
+        LaunchMoment read = scene_.moment(request, i);
         read.cell->byte += static_cast<std::int64_t>(component * width);
         named = scene_.new_origin(request.site, read, topic_of_origin(array), array.name,
                                   array.index_at(read.cell->byte));

@@ -57,7 +57,7 @@ class Memory {
   void observe(const Request& request);
   void check_races(const Request& request, const Values* stored);
   void report_race(const Race& race, std::uint32_t site, const Array& array, std::size_t offset,
-                   bool is_same_value, const Moment& when);
+                   bool is_same_value, const LaunchMoment& when);
   void load_origins(const Request& request, const Storage& storage, const Values& into);
   void note_writers(const Request& request);
   Values scratch(std::size_t bytes);

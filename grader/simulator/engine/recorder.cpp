@@ -142,7 +142,7 @@ std::string Recorder::head(std::string_view kind, const Site& site, const Warp* 
 }
 
 void Recorder::look_for_rival(const Request& request) {
-  const Moment::Rival& rival = *moment_.rival;
+  const LaunchMoment::Rival& rival = *moment_.rival;
   const Site& site = scene_.code.sites[request.site];
   const bool is_own_group = scene_.group == moment_.group;
   if (site.line != rival.line || site.column != rival.column ||
@@ -152,7 +152,7 @@ void Recorder::look_for_rival(const Request& request) {
   const Array& array = scene_.arrays[moment_.cell->array];
   if (array.storage != request.array->storage) return;
   for (unsigned i = 0; i < request.count; ++i) {
-    const Moment now = scene_.moment(request, i);
+    const LaunchMoment now = scene_.moment(request, i);
     if (array.offset + moment_.cell->byte - request.offsets[i] >= request.bytes ||
         (is_own_group && now.item == moment_.item))
       continue;
@@ -288,8 +288,13 @@ Recording Recorder::finish(bool group_has_ended, std::span<const std::int64_t> n
   if (!first_tick_) return recording;
   std::map<std::uint32_t, std::string> named;
   for (const Assignment& each : scene_.code.assignments) {
-    named[each.variable] = fmt::format(R"("{}":{{"name":{},"format":"{}"}},)", each.variable,
-                                       json_string(each.name), each.format);
+    const auto lines = [&](const std::array<int, 2>& ends) {
+      return fmt::format("[{},{}]", scene_.place_of({each.site.file, ends[0]}).line,
+                         scene_.place_of({each.site.file, ends[1]}).line);
+    };
+    named[each.variable] =
+        fmt::format(R"("{}":{{"name":{},"format":"{}","scope":{},"function":{}}},)", each.variable,
+                    json_string(each.name), each.format, lines(each.scope), lines(each.function));
   }
   std::string variables;
   for (const auto& [number, json] : named) variables += json;

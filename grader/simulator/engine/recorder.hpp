@@ -57,7 +57,7 @@ class Recorder {
   void look_for_rival(const Request& request);
 
   const Scene& scene_;
-  Moment moment_;
+  LaunchMoment moment_;
   std::optional<std::size_t> only_warp_;
   std::size_t bytes_;
   Profile profile_;

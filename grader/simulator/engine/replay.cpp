@@ -99,24 +99,25 @@ void Snapshot::replay(
   bridge().steps = steps;
 }
 
-std::vector<Moment> worth_recording(const std::string& kernel, const std::vector<Moment>& faults,
-                                    const LaunchTraffic& traffic) {
+std::vector<LaunchMoment> worth_recording(const std::string& kernel,
+                                          const std::vector<LaunchMoment>& faults,
+                                          const LaunchTraffic& traffic) {
   std::vector<const LineTraffic*> lines;
   for (const LineTraffic& each : traffic.lines) {
     if (each.worst.moment.launch != 0 && waste_of(each) >= 1.5) lines.push_back(&each);
   }
   std::ranges::stable_sort(lines, std::greater(), [](const auto* each) { return waste_of(*each); });
   lines.resize(std::min(lines.size(), wasteful_lines_per_launch));
-  std::vector<Moment> wasteful(lines.size());
+  std::vector<LaunchMoment> wasteful(lines.size());
   std::ranges::transform(lines, wasteful.begin(),
                          [](const auto* each) { return each->worst.moment; });
   if (!traffic.branches.empty() && traffic.active_lanes < 0.75 * traffic.present_lanes)
     wasteful.push_back(std::ranges::max_element(traffic.branches, {}, &SplitBranch::split)->first);
 
-  std::vector<Moment> chosen;
+  std::vector<LaunchMoment> chosen;
   for (const bool is_waste : {false, true}) {
     auto& known = recorded_lines()[is_waste ? 1 : 0];
-    for (const Moment& each : is_waste ? wasteful : faults) {
+    for (const LaunchMoment& each : is_waste ? wasteful : faults) {
       if (each.launch == traffic.launch.number && known.size() < max_recordings_of_kind &&
           known.emplace(kernel, each.line).second)
         chosen.push_back(each);

@@ -29,7 +29,8 @@ class Snapshot {
 
 /// Of the faults' moments, and of the requests that may become findings about speed, those that no
 /// earlier launch of the kernel has had.
-std::vector<Moment> worth_recording(const std::string& kernel, const std::vector<Moment>& faults,
-                                    const LaunchTraffic& traffic);
+std::vector<LaunchMoment> worth_recording(const std::string& kernel,
+                                          const std::vector<LaunchMoment>& faults,
+                                          const LaunchTraffic& traffic);
 
 }  // namespace cltutor::simulator

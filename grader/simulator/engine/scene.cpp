@@ -24,7 +24,7 @@ std::string id_text(const Launch& launch, const std::array<std::uint64_t, 3>& id
 }
 
 /// With the group and the work-item that `Writer::item` stands for.
-Moment moment_of_item(const Launch& launch, std::size_t item) {
+LaunchMoment moment_of_item(const Launch& launch, std::size_t item) {
   if (item >= launch.items()) return {.launch = launch.number, .group = item - launch.items()};
   std::size_t group = 0;
   std::size_t within = 0;
@@ -57,18 +57,18 @@ Place Scene::place_of(const Site& site) const {
   return place_in(*running.source, launch, site);
 }
 
-Moment Scene::moment(std::uint32_t site) const {
+LaunchMoment Scene::moment(std::uint32_t site) const {
   return {launch.number, group, tick, place_of(site).line};
 }
 
-Moment Scene::moment(std::uint32_t site, const Warp& warp, unsigned lane) const {
-  Moment now = moment(site);
+LaunchMoment Scene::moment(std::uint32_t site, const Warp& warp, unsigned lane) const {
+  LaunchMoment now = moment(site);
   if (!warp.is_copier) now.item = warp.index * bridge().lanes + lane;
   return now;
 }
 
-Moment Scene::moment(const Request& request, unsigned index) const {
-  Moment now = moment(request.site, *request.warp, request.lanes[index]);
+LaunchMoment Scene::moment(const Request& request, unsigned index) const {
+  LaunchMoment now = moment(request.site, *request.warp, request.lanes[index]);
   now.cell = cell(*request.array, request.byte_of(index));
   return now;
 }
@@ -112,7 +112,7 @@ void Scene::keep_stores() {
                                                                   int storage, std::size_t byte) {
     const Site& site = sites[writer.site];
     const Place place = place_in(*source, launch, site);
-    Moment moment = moment_of_item(launch, writer.item);
+    LaunchMoment moment = moment_of_item(launch, writer.item);
     moment.tick = writer.tick;
     moment.line = place.line;
     const auto array = std::ranges::find_if(ranges, [&](const BufferRange& each) {
@@ -146,7 +146,7 @@ void Scene::report(Fault fault) const {
 }
 
 void Scene::report(Code kind, const char* topic, std::uint32_t site, const Figures& figures,
-                   const Moment& when) {
+                   const LaunchMoment& when) {
   if (is_first(kind, site))
     report({.code = kind, .statement = {topic, figures, place_of(site)}, .moment = when});
 }
@@ -166,7 +166,7 @@ void Scene::doubt(const char* topic, std::uint32_t site, const Figures& figures)
       : clue(remark);
 }
 
-Origin Scene::new_origin(std::uint32_t site, const Moment& read, const char* topic,
+Origin Scene::new_origin(std::uint32_t site, const LaunchMoment& read, const char* topic,
                          const std::string& name, std::int64_t index) {
   Origin& origin = origins_[site];
   if (origin != defined) return origin;
@@ -217,7 +217,7 @@ void Scene::report_out_of_bounds(const Request& request, unsigned lane, const Ar
   if (!is_first(Code::out_of_bounds, request.site)) return;
   Figures figures{{"access", name_in(access_names, request.access)},
                   {"item", item(*request.warp, lane)}};
-  Moment when = moment(request.site, *request.warp, lane);
+  LaunchMoment when = moment(request.site, *request.warp, lane);
   if (array == nullptr)
     return report({.code = Code::out_of_bounds,
                    .statement = {"bounds.no_array", figures, place_of(request.site)},
@@ -295,7 +295,7 @@ Remark Scene::race_remedy(const Race& race, std::uint32_t upper, std::uint32_t l
 
 void Scene::report_race(const Race& race, std::uint32_t site, const Array& array,
                         std::size_t offset, bool is_same_value,
-                        const std::vector<std::string>& names, Moment when) {
+                        const std::vector<std::string>& names, LaunchMoment when) {
   const Site& other = code.sites[race.site];
   when.cell = cell(array, static_cast<std::int64_t>(offset - array.offset));
   when.rival = {other.line, other.column, race.touch != Touch::read, race.across_groups,

@@ -23,13 +23,13 @@ class Scene {
   std::span<const Array> arrays;  ///< By their numbers.
 
   /// Now, at this site.
-  [[nodiscard]] Moment moment(std::uint32_t site) const;
-  [[nodiscard]] Moment moment(std::uint32_t site, const Warp& warp, unsigned lane) const;
-  [[nodiscard]] Moment::Cell cell(const Array& array, std::int64_t byte) const {
+  [[nodiscard]] LaunchMoment moment(std::uint32_t site) const;
+  [[nodiscard]] LaunchMoment moment(std::uint32_t site, const Warp& warp, unsigned lane) const;
+  [[nodiscard]] LaunchMoment::Cell cell(const Array& array, std::int64_t byte) const {
     return {static_cast<std::size_t>(&array - arrays.data()), byte};
   }
   /// Of the lane that stands at `index` in the request.
-  [[nodiscard]] Moment moment(const Request& request, unsigned index) const;
+  [[nodiscard]] LaunchMoment moment(const Request& request, unsigned index) const;
 
   [[nodiscard]] Place place_of(const Site& site) const;
   [[nodiscard]] Place place_of(std::uint32_t site) const { return place_of(code.sites[site]); }
@@ -50,14 +50,14 @@ class Scene {
   void report(Fault fault) const;
   /// Reports the fault that `topic` states about a site, once.
   void report(Code kind, const char* topic, std::uint32_t site, const Figures& figures = {},
-              const Moment& when = {});
+              const LaunchMoment& when = {});
   /// Something that may explain an error, if there is one.
   void clue(Remark remark) const;
   /// A value that OpenCL leaves open, which does no harm unless it is used.
   void doubt(const char* topic, std::uint32_t site, const Figures& figures = {});
 
   /// For the undefined values that this site is the first to read.
-  Origin new_origin(std::uint32_t site, const Moment& read, const char* topic,
+  Origin new_origin(std::uint32_t site, const LaunchMoment& read, const char* topic,
                     const std::string& name, std::int64_t index = 0);
   void report_use(Origin origin, std::uint32_t site, const char* use);
 
@@ -66,7 +66,7 @@ class Scene {
   void report_flag(const Request& request);
   /// `names` are those of all the arrays in its storage.
   void report_race(const Race& race, std::uint32_t site, const Array& array, std::size_t offset,
-                   bool is_same_value, const std::vector<std::string>& names, Moment when);
+                   bool is_same_value, const std::vector<std::string>& names, LaunchMoment when);
 
  private:
   [[nodiscard]] Remark race_remedy(const Race& race, std::uint32_t upper, std::uint32_t lower,

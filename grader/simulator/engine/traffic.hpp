@@ -34,7 +34,7 @@ class Traffic {
     std::uint64_t active = 0;
     std::uint64_t present = 0;
     std::uint64_t split = 0;
-    Moment first_split{};
+    LaunchMoment first_split{};
   };
   /// Sectors and the bytes that are used of them, or passes and ideal passes.
   using Cost = std::array<std::uint32_t, 2>;

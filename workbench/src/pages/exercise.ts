@@ -47,7 +47,7 @@ class ExercisePage {
     this.picture = new Picture(exercise.id);
     this.findings = new FindingList(course, {
       goTo: (file, line) => this.desk.goTo(file, line, this.state?.check.sources[file]),
-      watch: (sight) => this.watch(sight),
+      watch: (sight) => this.picture.open(sight),
     });
     this.stop = button("Stop", () => call("stop", { exercise: exercise.id }), { hidden: true });
     const reset = () =>
@@ -73,12 +73,13 @@ class ExercisePage {
       this.texts(),
       html("div", { class: "bench" }, tools, this.desk.element, results),
     );
+    const unsaved = html(
+      "span",
+      { class: "unsaved", hidden: true },
+      "● Your unsaved changes are not checked.",
+    );
     this.modes.add("code", { title: "Code", panel: work });
-    this.modes.add("picture", {
-      title: "Picture",
-      panel: this.picture.element,
-      onShow: () => this.picture.show(),
-    });
+    this.picture.addTo(this.modes);
     fill(
       root,
       html(
@@ -87,12 +88,14 @@ class ExercisePage {
         this.modes.bar,
         this.verdict,
         this.stages,
+        unsaved,
         this.step,
         this.stop,
       ),
       work,
       this.picture.element,
     );
+    this.desk.element.addEventListener("edited", () => (unsaved.hidden = !this.desk.hasUnsaved));
     root.className = "full";
     addEventListener(
       "keydown",
@@ -144,12 +147,6 @@ class ExercisePage {
       hints,
       solution,
     );
-  }
-
-  private watch(sight: number): void {
-    this.picture.show(sight);
-    this.modes.show("picture");
-    this.picture.focus();
   }
 
   private async refresh(since: number): Promise<void> {

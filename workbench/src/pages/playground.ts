@@ -65,11 +65,7 @@ class PlaygroundPage {
     );
     this.findings = new FindingList(course, {
       goTo: (_, line) => this.editor.goTo(this.outcome?.sources["kernel.cl"] ?? "", line),
-      watch: (sight) => {
-        this.picture.show(sight);
-        this.modes.show("picture");
-        this.picture.focus();
-      },
+      watch: (sight) => this.picture.open(sight),
     });
     for (const [name, input] of Object.entries(this.inputs))
       input.addEventListener("input", () => this.change({ [name]: input.value }));
@@ -124,11 +120,7 @@ class PlaygroundPage {
       ),
     );
     this.modes.add("code", { title: "Code", panel: work });
-    this.modes.add("picture", {
-      title: "Picture",
-      panel: this.picture.element,
-      onShow: () => this.picture.show(),
-    });
+    this.picture.addTo(this.modes);
     fill(
       root,
       html("div", { class: "bar" }, this.modes.bar, this.status, this.stop),
@@ -148,6 +140,7 @@ class PlaygroundPage {
     signal.addEventListener("abort", () => !this.stop.hidden && this.stop.click());
     setWhereabouts("Playground", html("strong", {}, "Playground"));
     this.load(this.experiment);
+    this.editor.scrollTo(` ${original.kernel}(`);
   }
 
   private examples(address: string): HTMLSelectElement {
@@ -191,6 +184,7 @@ class PlaygroundPage {
     const number = ++this.runs;
     fill(this.status, working("Running")).className = "verdict running";
     this.stop.hidden = false;
+    this.clear();
     const outcome = await call("experiment", this.experiment, this.stage.signal).catch(messageOf);
     if (number !== this.runs) return;
     this.stop.hidden = true;
@@ -198,10 +192,15 @@ class PlaygroundPage {
     else this.show(outcome);
   }
 
+  private clear(): void {
+    const none = { number: 0, stages: [], findings: [], sources: {} };
+    this.findings.show(none);
+    this.picture.take(none);
+    fill(this.summary);
+  }
+
   private showProblem(problem: string): void {
     fill(this.status, "It did not run").className = "verdict broken";
-    this.findings.show({ number: 0, stages: [], findings: [], sources: {} });
-    this.picture.take({ number: 0, stages: [], findings: [], sources: {} });
     fill(this.summary, html("p", { class: "finding error" }, ...prose(problem)));
   }
 
@@ -247,13 +246,14 @@ class PlaygroundPage {
       ({ value }) => value.match(/^[\d\sx×*]+/)?.[0].match(/\d+/g) ?? [],
     );
     this.picture.take(outcome, sizes.map(Number));
-    const watch = () => {
-      this.modes.show("picture");
-      this.picture.focus();
-    };
     fill(
       this.summary,
-      outcome.counts && html("p", {}, button("Step through it", watch)),
+      outcome.counts &&
+        html(
+          "p",
+          {},
+          button("Step through it", () => this.picture.open()),
+        ),
       outcome.printed !== "" && html("pre", { class: "printed" }, outcome.printed),
       outcome.counts && countTable(outcome.counts, this.counts, ["This run", "The last"]),
     );

@@ -1,6 +1,6 @@
 // A recording, arranged so that the state after any of its steps can be looked up at once.
 import { Cells, type Part } from "./cells";
-import type { Entry, Recording, Triple } from "./footage";
+import type { Entry, Lines, Recording, Triple } from "./footage";
 import { bytesOf, has, inFull, lanesOf, maskOf, read, widthOf } from "./values";
 
 /** One request can have several parts: one for each array, and one for each lane that is refused. */
@@ -167,14 +167,26 @@ export class Film {
   variables(item: number, at: number): { name: string; text: string; isNew: boolean }[] {
     const { lanes: width, earlier, variables } = this.recording;
     const lane = item % width;
+    const own = [...earlier, ...this.steps.slice(0, at + 1).map((step) => step.entry)].filter(
+      (entry) => entry.warp === Math.floor(item / width) && has(maskOf(entry.lanes), lane),
+    );
+    const holds = ([first, last]: Lines, entry?: Entry) =>
+      entry !== undefined && entry.line >= first && entry.line <= last;
+    const assigned = new Map(
+      own.filter((entry) => entry.kind === "assign").map((entry) => [entry.variable ?? -1, entry]),
+    );
     const latest = new Map<string, Entry>();
-    for (const entry of [...earlier, ...this.steps.slice(0, at + 1).map((step) => step.entry)]) {
-      if (
-        entry.kind === "assign" &&
-        entry.warp === Math.floor(item / width) &&
-        has(maskOf(entry.lanes), lane)
-      )
-        latest.set(variables[entry.variable ?? -1]?.name ?? "", entry);
+    // A variable that is declared further down hides one of the same name.
+    for (const [number, entry] of [...assigned].sort(
+      ([one], [other]) => (variables[one]?.scope[0] ?? 0) - (variables[other]?.scope[0] ?? 0),
+    )) {
+      const variable = variables[number];
+      if (!variable) continue;
+      // Within a function that the kernel calls, the kernel's variables are those of the call's line.
+      const place = variable.name.includes(" in ")
+        ? own.at(-1)
+        : own.findLast((each) => holds(variable.function, each));
+      if (holds(variable.scope, place)) latest.set(variable.name, entry);
     }
     const now = this.steps[at]?.entry;
     const plain = [...latest].map(([name, entry]) => ({

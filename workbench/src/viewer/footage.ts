@@ -38,6 +38,8 @@ export interface Footage {
 
 export interface Command {
   id: number;
+  /** Among the calls, from 1. */
+  number: number;
   role: string;
   subject: string;
   bytes: number;
@@ -54,6 +56,8 @@ export interface Command {
 }
 
 export type Access = "load" | "store" | "atomic";
+/** The first and the last. */
+export type Lines = [number, number];
 export type Triple = [number, number, number];
 
 /** Sets of lanes are bits in hexadecimal, and values are bytes in base64. */
@@ -118,7 +122,7 @@ export interface Recording {
   source: string;
   numbers: number[];
   arrays: RecordedArray[];
-  variables: Record<number, { name: string; format: string }>;
+  variables: Record<number, { name: string; format: string; scope: Lines; function: Lines }>;
   moment: {
     tick: number;
     line: number;

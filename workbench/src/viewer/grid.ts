@@ -17,7 +17,6 @@ export interface GridState {
 
 const CELL_HEIGHT = 15;
 const GUTTER = 54;
-const LIST_COLUMNS = 32;
 /** Browsers scroll no further than some millions of pixels. */
 const MAX_PIXELS = 2_000_000;
 
@@ -42,7 +41,14 @@ export class Grid {
     private readonly sectorBytes: number,
     private readonly choose: (cell: number) => void,
   ) {
-    const { name, space, element, bytes, element_bytes: elementBytes } = cells.array;
+    const { name, space, bytes, element_bytes: elementBytes, format } = cells.array;
+    // A variable's type comes without its sign.
+    const element = cells.array.element.replace(
+      /^(integer|byte|short|long)(?=\d*$)/,
+      (word) =>
+        (format.startsWith("u") ? "u" : "") +
+        word.replace("integer", "int").replace("byte", format ? "char" : "byte"),
+    );
     this.scroller = html(
       "div",
       {
@@ -81,7 +87,6 @@ export class Grid {
           this.rowAt(this.top + Math.floor(offsetY / CELL_HEIGHT) - 1) * this.columns + column,
         );
     });
-    this.arrange();
   }
 
   private get cellWidth(): number {
@@ -130,7 +135,7 @@ export class Grid {
     const { cells } = this;
     this.columns =
       this.rowLength === undefined
-        ? Math.max(1, Math.min(LIST_COLUMNS, cells.count + 4))
+        ? Math.max(1, Math.min(this.state.showsValues ? 16 : 32, cells.count + 4))
         : this.rowLength * cells.perElement;
     const touched = [...new Set([...cells.touches.keys()].map((cell) => this.rowOf(cell)))].sort(
       (one, other) => one - other,
@@ -156,7 +161,13 @@ export class Grid {
 
   /** Brings the cells into sight, and the first of them in any case. */
   show(state: GridState, wanted: number[] = []): void {
+    const isNew = this.state.room === 0 || this.state.showsValues !== state.showsValues;
     this.state = state;
+    if (isNew) this.arrange();
+    const { cells } = this;
+    const [byte] =
+      (cells.parts.find(({ step }) => step >= state.step) ?? cells.parts.at(-1))?.offsets ?? [];
+    if (isNew && wanted.length === 0 && byte !== undefined) wanted = [cells.cellAt(byte)];
     const pan = (start: number, places: number[], inSight: number, all: number) => {
       const [first] = places;
       if (first !== undefined) {

@@ -64,6 +64,9 @@ export function drawRequest(part: Part, recording: Recording): Child[] {
   if (!cost || !array) return [];
   const words = wordsOf(part, array.start);
   const addresses = new Set(part.offsets).size;
+  const share = Math.min(100, Math.round((1000 * cost[1]) / cost[0] / recording.sector_bytes) / 10);
+  const sharing = addresses < part.offsets.length ? ", if what lanes share counts for each" : "";
+  const use = cost[0] === 1 ? "the fewest that a request can take" : `${share}% used${sharing}`;
   const [caption, figure] =
     array.space === "local"
       ? [
@@ -76,7 +79,7 @@ export function drawRequest(part: Part, recording: Recording): Child[] {
             sectors(words, recording.sector_bytes),
           ]
         : [
-            `${counted(cost[0], "sector")} of ${recording.sector_bytes} bytes, ${Math.min(100, Math.round((1000 * cost[1]) / cost[0] / recording.sector_bytes) / 10)}% used.`,
+            `${counted(cost[0], "sector")} of ${recording.sector_bytes} bytes, ${use}.`,
             sectors(words, recording.sector_bytes),
           ];
   return [html("figure", { class: kind }, html("figcaption", {}, `Modelled: ${caption}`), figure)];

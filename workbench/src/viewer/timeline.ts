@@ -3,7 +3,7 @@ import { button, type Child, counted, fill, html, svg } from "../dom";
 import type { Command, Footage, Sight } from "./footage";
 import { Listing } from "./listing";
 
-const LEFT = 96;
+const LEFT = 124;
 const ROW = 38;
 const BAR = 22;
 
@@ -12,12 +12,13 @@ function bytesText(bytes: number): string {
   return `${Number((bytes / 1024 ** unit).toPrecision(4))} ${["bytes", "KiB", "MiB", "GiB"][unit]}`;
 }
 
-function titleOf({ role, subject }: Command): string {
-  return `${role === "command" ? "marker" : role}${subject && ` ${subject}`}`;
+function titleOf({ number, role, subject }: Command): string {
+  return `${number}: ${role === "command" ? "marker" : role}${subject && ` ${subject}`}`;
 }
 
 function mention(command: Command): string {
-  return `${titleOf(command)}${command.line > 0 ? ` (${command.file}:${command.line})` : ""}`;
+  const place = command.line > 0 ? `, ${command.file}:${command.line}` : "";
+  return `${titleOf(command)} (queue ${command.queue + 1}${place})`;
 }
 
 /** Keeps the order of all times, but gives a short command room for its name. */
@@ -95,7 +96,7 @@ export class Timeline {
         html(
           "p",
           { class: "meeting" },
-          `Nothing makes ${mention(this.chosen)} wait for ${mention(earlier)}. The dashed arrow is the wait that is missing.`,
+          `Nothing makes command ${mention(this.chosen)} wait for ${mention(earlier)}. The dashed arrow is the wait that is missing.`,
         ),
       this.chart,
       html(
@@ -240,7 +241,7 @@ export class Timeline {
         : "";
     fill(
       this.details,
-      `The ${mention(chosen)}${chosen.bytes > 0 ? `, ${bytesText(chosen.bytes)}` : ""}, in queue ${chosen.queue + 1}.${listed("It follows", before)}${listed("It can overlap", beside)}${chosen.is_waited_for ? " The host waits for it." : ""} `,
+      `Command ${mention(chosen)}${chosen.bytes > 0 ? `, ${bytesText(chosen.bytes)}` : ""}.${listed("It follows", before)}${listed("Here it runs beside", beside)}${chosen.is_waited_for ? " The host waits for it." : ""} `,
       chosen.launch > 0 && watch && button("Watch this launch", () => watch(chosen.launch)),
     );
     const earlier = this.byId.get(this.sight?.should_follow ?? 0);

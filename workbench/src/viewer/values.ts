@@ -69,7 +69,7 @@ export function inFull(value: Value, format: string): string {
 export function briefly(value: Value, format: string, letters: number): string {
   if (typeof value === "string") return value === "undefined" ? "?" : "";
   const whole = inFull(value, format).replace("Infinity", "inf");
-  if (whole.length <= letters) return whole;
+  if (whole.length <= letters || format.startsWith("x")) return whole;
   const number = Number(value);
   const forms = [4, 3, 2, 1].flatMap((digits) => [
     `${Number(number.toPrecision(digits))}`,

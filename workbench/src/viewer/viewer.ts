@@ -146,6 +146,9 @@ export class Viewer {
       ]),
       this.launch,
     );
+    if (this.launch === 0)
+      this.launches.prepend(html("option", { disabled: true, selected: true }, "choose one"));
+    for (const each of [this.runs, this.launches]) each.title = each.selectedOptions[0]?.text ?? "";
     this.sightButtons.forEach((each, at) =>
       each.setAttribute("aria-pressed", `${overview.sights[at] === sight}`),
     );
