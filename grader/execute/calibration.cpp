@@ -133,6 +133,10 @@ std::size_t Calibration::array_bytes() {
   return timed_array_bytes(device_, limits());
 }
 
+void Calibration::prepare_reference(const Shape& shape) {
+  if (shape.kind != Shape::Kind::linear && !shape.races_skeleton()) prober().launch();
+}
+
 void Calibration::time_reference(const Shape& shape, const Variation& variation, double moved_bytes,
                                  Round& round) {
   if (shape.kind == Shape::Kind::flat) {

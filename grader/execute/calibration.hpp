@@ -45,6 +45,8 @@ class Calibration {
   /// Runs the shape's good and bad probe in the place of a submission.
   ShapeFigures try_shape(const Shape& shape, const Variation& variation);
 
+  /// Starts the probes' process, if `time_reference` is going to need it.
+  void prepare_reference(const Shape& shape);
   /// Fills in the reference times of one round.
   void time_reference(const Shape& shape, const Variation& variation, double moved_bytes,
                       Round& round);

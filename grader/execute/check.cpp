@@ -38,19 +38,26 @@ Evidence run_simulated_stages(const Subject& subject, Evidence own,
 
 /// The simulator needs no driver, so it starts while that is still building the kernel, and goes on
 /// side by side with `results`.
-Evidence run_untimed_stages(Subject& subject) {
+Evidence run_untimed_stages(Subject& subject, std::unique_ptr<Session>& timed) {
   const Evidence setting = subject.setting();
   Evidence evidence = setting;
   std::atomic<bool> given_up = false;
   const auto simulate = [&] { return run_simulated_stages(subject, setting, given_up); };
   std::future<Evidence> simulating;
-  evidence.build = build_stage(subject, setting, Builder::Flavour::plain,
-                               [&] { simulating = std::async(std::launch::async, simulate); });
+  std::unique_ptr<Session> on_device;
+  evidence.build = build_stage(subject, setting, Builder::Flavour::plain, [&] {
+    simulating = std::async(std::launch::async, simulate);
+    if (!subject.starts_ahead()) return;
+    if (subject.wants(Stage::results)) (on_device = subject.open(subject.on_device()))->launch();
+    if (subject.wants(Stage::timing) &&
+        !shapes_on(subject.options.device, subject.exercise).empty())
+      (timed = subject.open_timed())->launch();
+  });
   given_up = evidence.build.failure || evidence.build.kernel;
   if (given_up) return evidence;
   subject.tell_stage(Stage::build, {});
   if (subject.wants(Stage::results) && setting.has_results()) {
-    evidence.results = results_stage(subject, setting, evidence.picture);
+    evidence.results = results_stage(subject, setting, evidence.picture, std::move(on_device));
     const StageResult results = judge_results(subject.exercise, setting, evidence.results);
     given_up = has_error(results.findings, {Code::timeout, Code::limit});
     if (!has_error(results.findings)) subject.tell_stage(Stage::results, results);
@@ -147,7 +154,7 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
              const CheckOptions& options)
     : state_(new State{{builder, exercise, submission, options}}) {
   auto& [subject, evidence, can_be_timed, standing_by] = *state_;
-  evidence = run_untimed_stages(subject);
+  evidence = run_untimed_stages(subject, standing_by);
   follow_up(subject, evidence);
   if (Standing(exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);
@@ -156,6 +163,7 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
     evidence.measured_seconds = measure_project(subject);
   can_be_timed = subject.wants(Stage::timing) && evidence.device_lacks.empty() &&
                  Standing(exercise, evidence).is_right_and_safe();
+  if (!can_be_timed) standing_by.reset();
 }
 
 Check::~Check() = default;

@@ -31,11 +31,12 @@ void run_without_device(const Subject& subject, Session& session, DeviceRuns& ru
 
 }  // namespace
 
-DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture) {
+DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture,
+                         std::unique_ptr<Session> session) {
   const Exercise& exercise = subject.exercise;
   const std::vector<Sizes> cases = exercise.open_cases();
 
-  const std::unique_ptr<Session> session = subject.open(subject.on_device());
+  if (!session) session = subject.open(subject.on_device());
   const ScratchFolder folder;
   DeviceRuns runs;
   StageResult so_far;

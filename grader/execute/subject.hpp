@@ -32,6 +32,13 @@ struct Subject {
     return exercise.has(stage) && options.stages.contains(stage);
   }
 
+  /// A GPU's driver takes long to start, so its processes do that side by side. Those of POCL
+  /// would each need a cache of their own.
+  [[nodiscard]] bool starts_ahead() const {
+    return options.is_awaited && options.device.device_class != DeviceClass::cpu &&
+           device_lacks().empty();
+  }
+
   /// A project's cost is the same whichever profile is asked for.
   [[nodiscard]] Profile profile() const {
     return exercise.project ? project_profile() : options.profile;
@@ -62,7 +69,9 @@ BuildEvidence build_stage(
     const std::function<void()>& on_host_built = [] {});
 std::vector<SimulatedCase> safety_stage(const Subject& subject, const Evidence& setting,
                                         const std::atomic<bool>& cancelled);
-DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture);
+/// `session` is on the device, or null.
+DeviceRuns results_stage(const Subject& subject, const Evidence& setting, std::string& picture,
+                         std::unique_ptr<Session> session = nullptr);
 /// One for each of the exercise's credits.
 std::vector<DeviceRuns> credit_stage(const Subject& subject, const Evidence& setting);
 Outcome traffic_stage(const Subject& subject);

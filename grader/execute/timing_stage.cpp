@@ -43,6 +43,7 @@ class TimingRun {
           report_.shapes.emplace_back(calibration_.try_shape(shape, variation_of(shape)));
       each.small_case = shape.vary.empty() ? "" : describe(shrunk(large_, shape.vary));
       each.large_case = describe(large_);
+      if (each.shown_by_probes && subject_.starts_ahead()) calibration_.prepare_reference(shape);
     }
     report_.machine_was_busy = calibration_.saw_busy_machine();
     if (std::ranges::any_of(report_.shapes, &ShapeFigures::shown_by_probes)) sample();

@@ -23,6 +23,11 @@ def save(server, exercise, files):
     return server.call("state", exercise=exercise, since=1)["check"]["number"]
 
 
+def until_built(server):
+    next(each for each in server.states("vector-add")
+         if each["check"]["stages"][0]["status"] == "pass")
+
+
 def numbers(entry, code, key="values"):
     return [each for each, in struct.iter_unpack(code, base64.b64decode(entry[key]))]
 
@@ -110,7 +115,7 @@ class Work(Student):
         self.assertNotIn("failing", self.cltutor("--workspace", "work", "list"))
 
         save(server, "vector-add", ENDLESS)
-        next(each for each in server.states("vector-add") if "safety" in each["check"]["step"])
+        until_built(server)
         number = save(server, "vector-add", WRONG)
         check = server.checked("vector-add")["check"]
         self.assertEqual((check["number"], check["sources"]), (number, WRONG))
@@ -135,7 +140,7 @@ class Work(Student):
         self.assertEqual((self.home / backup / "kernel.cl").read_bytes(), b"// \xe9\n")
 
         save(server, "vector-add", ENDLESS)
-        next(each for each in server.states("vector-add") if "safety" in each["check"]["step"])
+        until_built(server)
         server.process.terminate()
         self.assertEqual(server.process.wait(), 0)
         self.assertEqual((processes_with(str(self.tmp)), os.listdir(self.tmp)), ([], []))

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import time
 from urllib.parse import urlsplit
 
 from support import User
@@ -34,7 +35,9 @@ class Server:
         return json.loads(text) if status == 200 else text
 
     def states(self, exercise, since=0):
+        deadline = time.monotonic() + 600
         while True:
+            assert time.monotonic() < deadline, "it never happened"
             state = self.call("state", exercise=exercise, since=since)
             since = state["revision"]
             yield state

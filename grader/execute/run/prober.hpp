@@ -15,6 +15,7 @@ class Prober {
 
   /// One run on `elements` floats. A probe that fails is an error of the set-up.
   Returned time(const Probe& probe, std::size_t elements);
+  void launch() { runner_.launch(); }
   Outcome run(const Probe& probe, std::size_t elements, Mode mode);
 
  private:

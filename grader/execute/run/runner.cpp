@@ -98,19 +98,27 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
   setup.cache = driver_cache_.folder;
 }
 
-bool Runner::start(Outcome& outcome) {
-  outcome.simulated = !options_.setup.simulator.empty();
-  outcome.persona = options_.setup.persona;
-  outcome.limits = options_.limits;
-  if (child_) return true;
+void Runner::launch() {
+  if (child_) return;
   Command command{.words = options_.command,
                   .environment = tracer_environment(options_.setup),
                   .folder = folder_,
                   .inherited = {exchange_.get()},
                   .interactive = options_.interactive};
-  if (!outcome.simulated) command.environment["POCL_CACHE_DIR"] = driver_cache_.folder;
+  if (options_.setup.simulator.empty())
+    command.environment["POCL_CACHE_DIR"] = driver_cache_.folder;
+  child_.emplace(confined(command, options_.sandbox), options_.limits, options_.output);
+  is_ready_ = false;
+}
+
+bool Runner::start(Outcome& outcome) {
+  outcome.simulated = !options_.setup.simulator.empty();
+  outcome.persona = options_.setup.persona;
+  outcome.limits = options_.limits;
+  launch();
+  if (std::exchange(is_ready_, true)) return true;
   outcome.limits.seconds *= start_allowance;
-  child_.emplace(confined(command, options_.sandbox), outcome.limits, options_.output);
+  child_->allow(outcome.limits);
 
   Outcome setup = outcome;
   setup.trace.clear();

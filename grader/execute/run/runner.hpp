@@ -50,6 +50,8 @@ class Runner {
   /// The file that carries arguments and outputs.
   [[nodiscard]] int exchange() const { return exchange_.get(); }
 
+  /// Lets it set itself up while we do other things.
+  void launch();
   /// Returns whether it is ready; if not, `outcome` says why.
   bool start(Outcome& outcome);
   /// Starts it ahead of the first call, and keeps it stopped until then.
@@ -70,6 +72,7 @@ class Runner {
   bool devices_changed_ = false;
   bool isolates_ = false;
   bool is_stopped_ = false;
+  bool is_ready_ = false;
 };
 
 }  // namespace cltutor

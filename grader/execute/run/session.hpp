@@ -25,6 +25,7 @@ class Session {
  public:
   Session(const Kit& kit, fs::path checker, const Submission& submission, RunnerOptions options);
 
+  void launch() { runner_->launch(); }
   /// Starts the student's process ahead of the first case.
   void stand_by() { runner_->stand_by(); }
   Outcome run(const Case& given, const Rules& rules);
