@@ -64,6 +64,11 @@ LoadedExecutable loaded_executable() {
   return range;
 }
 
+void take_pages(std::span<std::byte> mapping) {
+  constexpr int populate_write = 23;  // Since Linux 5.14. An older one ignores it.
+  madvise(mapping.data(), mapping.size(), populate_write);
+}
+
 Descriptor file_in_memory() {
   return Descriptor(memfd_create("cltutor", MFD_CLOEXEC));
 }

@@ -25,6 +25,9 @@ struct LoadedExecutable {
 };
 LoadedExecutable loaded_executable();
 
+/// Gets the pages of a fresh mapping at once, which is quicker than a fault for each.
+void take_pages(std::span<std::byte> mapping);
+
 // No child inherits these descriptors, unless it is given them. They are empty on a failure.
 Descriptor file_in_memory();
 /// The end to read from, and the one to write to.

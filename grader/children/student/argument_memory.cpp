@@ -8,8 +8,8 @@
 #include <new>
 #include <vector>
 
-#include "base/files.hpp"
 #include "base/messages/message.hpp"
+#include "base/os.hpp"
 
 // These exist only in a build with AddressSanitizer.
 extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
@@ -36,6 +36,7 @@ ArgumentMemory::ArgumentMemory(Argument argument) : argument_(std::move(argument
   if (pages == MAP_FAILED) throw std::bad_alloc();
   pages_ = {static_cast<std::byte*>(pages), size};
 
+  os::take_pages(bytes());
   const bool is_given = argument_.role != Argument::Role::out;
   if (is_given) read_at(exchange_descriptor, argument_.offset, bytes());
   poison(pages_, is_given ? argument_.bytes : 0, argument_.bytes + watched_bytes);
