@@ -42,7 +42,7 @@ int main() {
   %s
 }
 """
-TARGETS = {"first finding": 0.1, "kernel edit": 0.8, "host edit": 1.0}
+TARGETS = {"first finding": 0.1, "kernel edit": 0.4, "host edit": 0.4, "watch": 0.2}
 EDITS = itertools.count(time.time_ns())
 
 
@@ -83,6 +83,25 @@ def peak_bytes(words: list[str], folder: Path) -> int:
     return peak
 
 
+def watched(exercise: str, host: str, kernel: str, rounds: int) -> list[float]:
+    """Seconds from a save of the kernel to the end of its check."""
+    folder = Path(os.environ["CLTUTOR_WORKSPACE"]) / exercise
+    folder.mkdir(parents=True, exist_ok=True)
+    edit(folder / "host.cpp", host)
+    seconds = []
+    edit(folder / "kernel.cl", kernel)
+    words = [LAUNCHER, "watch", exercise]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as watch:
+        assert watch.stdout is not None
+        for _ in range(rounds + 1):
+            start = time.perf_counter()
+            next(line for line in watch.stdout if line.startswith("Watching"))
+            seconds.append(time.perf_counter() - start)
+            edit(folder / "kernel.cl", kernel)
+        watch.terminate()
+    return seconds[1:]
+
+
 def measure(exercise: str, rounds: int, folder: Path) -> None:
     [solution] = ROOT.glob(f"solutions/*/{exercise}")
     host, kernel = ((solution / name).read_text() for name in ("host.cpp", "kernel.cl"))
@@ -102,6 +121,8 @@ def measure(exercise: str, rounds: int, folder: Path) -> None:
         seconds["kernel edit"].append(timed(check, folder)[1])
         edit(folder / "host.cpp", host)
         seconds["host edit"].append(timed(check, folder)[1])
+
+    seconds["watch"] = watched(exercise, host, kernel, rounds)
 
     yardstick = statistics.median(seconds["yardstick"])
     print(f"{exercise}: the yardstick is {yardstick:.2f} s; a check takes {peak >> 20} MiB")

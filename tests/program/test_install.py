@@ -6,6 +6,7 @@ import subprocess
 import unittest
 
 from support import BUILD, IS_ROOT, NOBODY, RIGHT, ROOT, UNTIMED, User, below
+from workbench import Server
 
 
 class Installed(User):
@@ -39,6 +40,13 @@ class Installed(User):
                                                           "vector-add", program=program, status=1))
         self.assertIn("Hint 1", self.cltutor("hint", program=program))
         self.assertIn("## Fix", self.cltutor("explain", "data-race", program=program))
+
+        server = Server(self.start("--workspace", "work", "serve", "--no-browser", program=program))
+        for file in ("", "built/libraries.js", "figures/kit.js", "files/docs/workbench.md"):
+            self.assertEqual(server.ask(f"/{server.token}/{file}")[0], 200, file)
+        self.assertEqual(server.checked("vector-add")["check"]["verdict"], "fail")
+        self.assertEqual(server.experiment("__kernel void k(void) {}")["kernels"], ["k"])
+        self.assertEqual(list(prefix.rglob("node_modules")), [])
 
         grade = ("grade", "class", *UNTIMED, "--out")
         self.assertIn("sandbox: bubblewrap", self.cltutor(*grade, "out", program=program))

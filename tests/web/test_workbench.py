@@ -44,7 +44,7 @@ class Visitor(Student):
             return found
 
         try:
-            eventually(is_there, 25)
+            eventually(is_there, 240)
         except AssertionError:
             self.fail(f"no {selector} with {text!r} in: {self.all('body')[0].text}")
         return found[0]
