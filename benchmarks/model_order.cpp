@@ -1,7 +1,7 @@
 // Holds the memory model against a GPU, in two steps that may run on different machines:
 //   model-order measure PAIRS.toml > times.tsv    needs the GPU
 //   model-order compare PAIRS.toml times.tsv      prints a table for docs/memory-model.md
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <map>

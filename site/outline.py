@@ -11,7 +11,8 @@ from page import ROOT, SITE, Markdown, Page, Section, SiteError, document_page, 
 # The guides of each section, by the stem of their file. Any other goes into OTHER_GUIDES.
 GUIDES = {
     "Look it up": ["labs", "findings", "glossary"],
-    "For students": ["installing", "learning", "quiz", "projects", "report", "inspect"],
+    "For students": ["installing", "workbench", "learning", "quiz", "projects", "report",
+                     "inspect"],
     "For instructors": ["teaching", "grading", "marking", "syllabi", "slides", "sandbox", "hosted",
                         "cluster"],
     "For authors": ["authoring", "exercises", "formats", "architecture", "site"],

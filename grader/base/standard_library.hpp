@@ -2,6 +2,7 @@
 
 // Precompiled for the build's sake. No source file relies on it.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "course/toml_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 

@@ -1,6 +1,6 @@
 #include "labs/claims.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "labs/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <tuple>

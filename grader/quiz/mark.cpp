@@ -1,5 +1,5 @@
 // Reads answers as people type them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>

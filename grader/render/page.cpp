@@ -1,7 +1,7 @@
 #include "render/page.hpp"
 
 #include <cmark-gfm.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "render/score.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,5 +1,5 @@
 // The stages `build` and `safety`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "course/submission.hpp"

@@ -1,6 +1,6 @@
 #include "workbench/browser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cstdlib>

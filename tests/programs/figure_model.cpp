@@ -1,6 +1,7 @@
 // Prints, as JSON, what the grader's own code answers for every setting of the site's figures.
 // tests/web/test_figures.py holds the figures to it.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <string>

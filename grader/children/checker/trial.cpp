@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/messages/message.hpp"
+#include "base/slices.hpp"
 #include "base/text.hpp"
 #include "children/checker/conduct_reader.hpp"
 #include "children/checker/current_case.hpp"
@@ -17,6 +19,15 @@
 
 namespace cltutor::check {
 namespace {
+
+// SplitMix64. The standard library's distributions differ between implementations.
+constexpr std::uint64_t random_step = 0x9E3779B97F4A7C15;
+
+std::uint64_t mixed(std::uint64_t state) {
+  state = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9;
+  state = (state ^ (state >> 27)) * 0x94D049BB133111EB;
+  return state ^ (state >> 31);
+}
 
 /// Calls `visit` with a value of the element's type, and its name in OpenCL C.
 template <typename Visit>
@@ -214,19 +225,19 @@ int Trial::number(const std::string& name) const {
   return value;
 }
 
-// SplitMix64. The standard library's distributions differ between implementations.
 std::uint64_t Trial::random() {
-  std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
-  mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
-  mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
-  return mixed ^ (mixed >> 31);
+  return mixed(state_ += random_step);
 }
 
 std::vector<float> Trial::random_floats(std::size_t count) {
   std::vector<float> values(count);
-  for (float& each : values) {
-    each = static_cast<float>(static_cast<std::int32_t>(random() >> 40)) * 0x1p-23F - 1;
-  }
+  const std::uint64_t start = std::exchange(state_, state_ + count * random_step);
+  in_slices(count, sizeof(float), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::uint64_t bits = mixed(start + (i + 1) * random_step);
+      values[i] = static_cast<float>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-23F - 1;
+    }
+  });
   return values;
 }
 
@@ -236,7 +247,7 @@ void Trial::call(std::span<const Passed> arguments) {
   std::size_t offset = 0;
   for (const Passed& passed : arguments) {
     call.arguments.push_back(describe(passed, offset));
-    write_at(exchange_descriptor, offset, passed.sent);
+    write_in_slices(exchange_descriptor, offset, passed.sent);
     offset += call.arguments.back().bytes;
     if (passed.received.empty()) continue;
     current_case().outputs.push_back({passed, {passed.sent.begin(), passed.sent.end()}});
@@ -247,7 +258,7 @@ void Trial::call(std::span<const Passed> arguments) {
   std::string& outputs = current_case().judged.output_digest;
   const Argument* argument = call.arguments.data();
   for (const Passed& passed : arguments) {
-    read_at(exchange_descriptor, argument++->offset, passed.received);
+    read_in_slices(exchange_descriptor, argument++->offset, passed.received);
     outputs +=
         digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});
   }
@@ -267,15 +278,21 @@ bool agrees(const Comparison& comparison) {
     if (!comparison.tolerances.empty() && comparison.tolerances.size() != actual.size()) {
       throw Error("the output and its tolerances differ in length");
     }
-    std::size_t wrong = 0;
-    std::size_t right_zeros = 0;
-    for (std::size_t i = 0; i < actual.size(); ++i) {
-      right_zeros += actual[i] == 0 && expected[i] == 0 ? 1 : 0;
-      if (actual[i] == expected[i]) continue;
-      const double tolerance = tolerance_at(comparison, i);
-      const double error = std::abs(static_cast<double>(actual[i]) - expected[i]);
-      wrong += tolerance == 0 || !(error <= tolerance) ? 1 : 0;
-    }
+    std::atomic<std::size_t> wrong = 0;
+    std::atomic<std::size_t> right_zeros = 0;
+    in_slices(actual.size(), sizeof(T), [&](std::size_t begin, std::size_t end) {
+      std::size_t own_wrong = 0;
+      std::size_t own_zeros = 0;
+      for (std::size_t i = begin; i < end; ++i) {
+        own_zeros += actual[i] == 0 && expected[i] == 0 ? 1 : 0;
+        if (actual[i] == expected[i]) continue;
+        const double tolerance = tolerance_at(comparison, i);
+        const double error = std::abs(static_cast<double>(actual[i]) - expected[i]);
+        own_wrong += tolerance == 0 || !(error <= tolerance) ? 1 : 0;
+      }
+      wrong += own_wrong;
+      right_zeros += own_zeros;
+    });
     // Zeros that are right tell nothing of who did the work, and may be most of an output.
     const std::size_t telling = actual.size() - right_zeros;
     return wrong == 0 ? 0 : static_cast<double>(wrong) / static_cast<double>(telling);

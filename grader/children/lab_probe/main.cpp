@@ -1,6 +1,6 @@
 // cltutor-lab-probe LAB DEVICE KERNELS RESULT: measures one lab, and writes its charts as JSON.
 // Unlike cltutor-probe it has no tracer in it, whose bookkeeping would be timed with each call.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <map>

@@ -2,6 +2,7 @@
 
 #include <cltutor/lab.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <cstring>

@@ -1,7 +1,8 @@
 #include "children/student/argument_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -10,6 +11,7 @@
 
 #include "base/messages/message.hpp"
 #include "base/os.hpp"
+#include "base/slices.hpp"
 
 // These exist only in a build with AddressSanitizer.
 extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
@@ -36,9 +38,12 @@ ArgumentMemory::ArgumentMemory(Argument argument) : argument_(std::move(argument
   if (pages == MAP_FAILED) throw std::bad_alloc();
   pages_ = {static_cast<std::byte*>(pages), size};
 
-  os::take_pages(bytes());
+  const std::size_t page = getpagesize();
+  in_slices(argument_.bytes / page, page, [&](std::size_t begin, std::size_t end) {
+    os::take_pages(pages_.subspan(begin * page, (end - begin) * page));
+  });
   const bool is_given = argument_.role != Argument::Role::out;
-  if (is_given) read_at(exchange_descriptor, argument_.offset, bytes());
+  if (is_given) read_in_slices(exchange_descriptor, argument_.offset, bytes());
   poison(pages_, is_given ? argument_.bytes : 0, argument_.bytes + watched_bytes);
   if (__asan_poison_memory_region != nullptr) {
     __asan_poison_memory_region(&pages_[argument_.bytes], watched_bytes);
@@ -69,7 +74,7 @@ void ArgumentMemory::check() const {
 }
 
 void ArgumentMemory::hand_back() const {
-  if (argument_.is_output()) write_at(exchange_descriptor, argument_.offset, bytes());
+  if (argument_.is_output()) write_in_slices(exchange_descriptor, argument_.offset, bytes());
 }
 
 }  // namespace cltutor::runner

@@ -1,6 +1,6 @@
 #include "children/student/extensions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

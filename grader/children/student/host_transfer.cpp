@@ -1,6 +1,6 @@
 #include "children/student/host_transfer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <vector>

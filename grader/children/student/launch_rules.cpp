@@ -1,6 +1,7 @@
 #include "children/student/launch_rules.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

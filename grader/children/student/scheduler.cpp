@@ -1,6 +1,6 @@
 #include "children/student/scheduler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

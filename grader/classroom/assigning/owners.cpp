@@ -1,6 +1,6 @@
 #include "classroom/assigning/owners.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cltutor {
 namespace {

@@ -1,6 +1,6 @@
 #include "classroom/exports/reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "classroom/grades/pages.hpp"

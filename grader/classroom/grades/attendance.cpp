@@ -1,5 +1,5 @@
 // Which row of the roster has which hand-in, and what the roster says of that.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "classroom/grades/marks_sheet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cltutor/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

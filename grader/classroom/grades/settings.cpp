@@ -1,6 +1,7 @@
 #include "classroom/grades/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "classroom/grades/slip_days.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "classroom/grading/reception.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

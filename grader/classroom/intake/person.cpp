@@ -1,6 +1,6 @@
 #include "classroom/intake/person.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

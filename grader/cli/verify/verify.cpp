@@ -1,6 +1,6 @@
 #include "cli/verify/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "execute/run/line_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "verdict/build_errors.hpp"

@@ -16,8 +16,8 @@ constexpr Limits checker_limits{.seconds = 120, .memory_bytes = 16384 * mebibyte
 /// large pages. Otherwise it spends much of its time in page faults.
 const std::pair<const std::string, std::string> keeps_memory{
     "GLIBC_TUNABLES",
-    "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:"
-    "glibc.malloc.trim_threshold=67108864"};
+    "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:"
+    "glibc.malloc.trim_threshold=536870912"};
 
 }  // namespace
 

@@ -1,5 +1,5 @@
 // Moodle XML, as question/format/xml/format.php of Moodle reads it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Exam papers to print.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "quiz/exports/pools.hpp"

@@ -1,5 +1,5 @@
 // QTI 1.2, in the form that Canvas writes (lib/cc/qti) and reads (gems/plugins/qti_exporter).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "simulator/compiler/describe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 

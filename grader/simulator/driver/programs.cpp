@@ -1,7 +1,7 @@
 #include "simulator/driver/programs.hpp"
 
 #include <CL/cl_half.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "simulator/engine/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cltutor::simulator {
 namespace {

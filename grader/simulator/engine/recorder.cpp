@@ -1,6 +1,7 @@
 #include "simulator/engine/recorder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "simulator/engine/image.hpp"

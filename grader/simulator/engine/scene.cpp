@@ -1,6 +1,7 @@
 #include "simulator/engine/scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 
