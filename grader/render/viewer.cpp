@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "render/words.hpp"
 
@@ -104,7 +105,12 @@ EmbeddedViewer embed_viewer(const Report& report, const Evidence& evidence, cons
   std::vector<Sight> kept;
   std::vector<std::string> footages;
   for (const Sight& sight : std::span(all).first(std::min(all.size(), most_tried))) {
-    const Footage footage = footage_of(sight);
+    Footage footage;
+    try {
+      footage = footage_of(sight);
+    } catch (const Error&) {
+      continue;  // The verdict stands without its picture.
+    }
     std::string json = compact(footage_json(footage));
     if ((sight.moment.launch != 0 && footage.recording.empty()) || used + json.size() > bytes)
       continue;
