@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the course's solutions beside clpeak and CLBlast. docs/speed.md has the results.
+"""Times the course's solutions beside the best libraries. docs/speed.md has the results.
 
 Exits with 1 if a target is missed, and with 2 if a result is wrong or something cannot run.
 """
@@ -15,35 +15,96 @@ import tempfile
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from math import prod
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HARNESS = ROOT / "benchmarks/speed"
 COMPILER = [os.environ.get("CXX", "g++"), "-std=c++20", "-O2", f"-I{ROOT / 'grader/sdk'}"]
+CUDA_COMPILER = ["nvcc", "-std=c++20", "-O2", "-arch=native"]
 
-# The exercises that only move data, and the bytes that they must move for each element.
-STREAMS = {"vector-loads": 8, "bank-conflicts": 8, "reduction": 4}
-# The variants of sgemm's solution that lead up to it.
-RUNGS = [
-    "mistakes/naive",
-    "mistakes/coalesced",
-    "mistakes/local-tiles",
-    "also-right/register-tiles",
-    "also-right/vector-loads",
+# The exercises that are timed, and the function of each.
+FUNCTIONS = {
+    "vector-loads": "copy",
+    "bank-conflicts": "transpose",
+    "reduction": "sum",
+    "prefix-sum": "prefix_sum",
+    "radix-sort": "radix_sort",
+    "sgemm": "sgemm",
+}
+# Each library's file in the harness, and what it is linked with.
+PEERS = {
+    "CLBlast": ("clblast.cpp", ["-lclblast"]),
+    "OpenBLAS": ("openblas.cpp", ["-lopenblas"]),
+    "cuBLAS": ("nvidia.cu", ["-lcublas"]),
+    "CUB": ("nvidia.cu", ["-lcublas"]),
+}
+
+# A solution goes by the ID of its exercise, and a variant by ID/KIND/NAME.
+FASTEST_TRANSPOSE = "bank-conflicts/also-right/large-tiles"
+FASTEST_SGEMM = "sgemm/also-right/fitted"
+# The answers that only move data, and the bytes that they must move for each element.
+STREAMS = {"vector-loads": 8, "bank-conflicts": 8, FASTEST_TRANSPOSE: 8, "reduction": 4}
+SCANS = ["prefix-sum", "prefix-sum/also-right/sum-then-scan"]
+SORTS = ["radix-sort", "radix-sort/also-right/sorted-tiles"]
+LOWER_RUNGS = [
+    "sgemm/mistakes/naive",
+    "sgemm/mistakes/coalesced",
+    "sgemm/mistakes/local-tiles",
+    "sgemm/also-right/register-tiles",
+    "sgemm/also-right/vector-loads",
 ]
+TOP_RUNGS = ["sgemm", FASTEST_SGEMM]
+# Close rivals take turns, so that a slow spell of the machine does not hit just one of them.
+TURNS = 3
+PARTS = ["streams", "cub", "ladder", "shapes"]
+
+Shape = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The sizes and the targets for one kind of device."""
+    """The sizes, the peer of sgemm and the targets for one kind of device."""
 
     stream_side: int
+    shares_of_clpeak: dict[str, float]
+    blas: str
     sgemm_side: int
-    share_of_clpeak: float | None
     times_clblast: float
+    times_blas: float
+    # m, n and k: one past whole tiles, small, primes, tall, shallow and deep.
+    shapes: list[Shape]
+    times_blas_on_shapes: float
 
 
-PLANS = {"gpu": Plan(16384, 4096, 0.85, 1.15), "cpu": Plan(4096, 1024, None, 4)}
+PLANS = {
+    "gpu": Plan(
+        stream_side=16384,
+        shares_of_clpeak={name: 0.85 for name in STREAMS} | {FASTEST_TRANSPOSE: 0.94},
+        blas="cuBLAS",
+        sgemm_side=4096,
+        times_clblast=1.15,
+        times_blas=0.95,
+        shapes=[
+            (4097, 4097, 4097), (1000, 1000, 1000), (3001, 2003, 1009),
+            (20000, 80, 2000), (8000, 8000, 72), (300, 200, 50000),
+        ],
+        times_blas_on_shapes=0.8,
+    ),
+    "cpu": Plan(
+        stream_side=4096,
+        shares_of_clpeak={},
+        blas="OpenBLAS",
+        sgemm_side=1024,
+        times_clblast=4,
+        times_blas=1.0,
+        shapes=[
+            (1025, 1025, 1025), (250, 250, 250), (751, 503, 251),
+            (5000, 80, 500), (2000, 2000, 72), (300, 200, 5000),
+        ],
+        times_blas_on_shapes=0.85,
+    ),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -52,7 +113,7 @@ class Program:
     kernel: Path | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Timing:
     """What benchmarks/speed/main.cpp prints."""
 
@@ -60,15 +121,23 @@ class Timing:
     driver: str
     platform: int
     device: int
-    seconds: list[float]
+    calls: list[tuple[float, int]]  # The seconds and the page faults of each.
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(seconds for seconds, _ in self.calls)
+
+    @property
+    def page_faults(self) -> int:
+        return statistics.median_low(faults for _, faults in self.calls)
 
     def rate(self, work: float) -> float:
         """In billions per second."""
-        return work / statistics.median(self.seconds) / 1e9
+        return work / self.seconds / 1e9
 
     def milliseconds(self) -> str:
-        times = [1e3 * each for each in self.seconds]
-        return f"{figure(statistics.median(times))} ({figure(min(times))} to {figure(max(times))})"
+        times = [1e3 * seconds for seconds, _ in self.calls]
+        return f"{figure(1e3 * self.seconds)} ({figure(min(times))} to {figure(max(times))})"
 
 
 class Failure(Exception):
@@ -108,31 +177,54 @@ def sources_of(name: str) -> dict[str, str]:
 
 
 def build(names: list[str], scratch: Path) -> dict[str, Program]:
-    """Links each solution or variant, and "clblast", with the harness."""
+    """Links each solution, variant or peer with the harness."""
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         harness = pool.submit(run, *COMPILER, "-c", HARNESS / "main.cpp", "-o", scratch / "main.o")
 
         def build_one(name: str) -> Program:
             folder = scratch / name
             folder.mkdir(parents=True, exist_ok=True)
-            if name == "clblast":
-                host, kernel, libraries = HARNESS / "clblast.cpp", None, ["-lclblast"]
+            if name in PEERS:
+                file, libraries = PEERS[name]
+                host, kernel = HARNESS / file, None
             else:
                 for file, text in sources_of(name).items():
                     (folder / file).write_text(text)
                 host, kernel, libraries = folder / "host.cpp", folder / "kernel.cl", []
-            run(*COMPILER, "-c", host, "-o", folder / "host.o")
+            compiler = CUDA_COMPILER if host.suffix == ".cu" else COMPILER
+            run(*compiler, "-c", host, "-o", folder / "host.o")
             harness.result()
             objects = [scratch / "main.o", folder / "host.o"]
-            run(*COMPILER, *objects, "-o", folder / "timed", *libraries, "-lOpenCL", "-ldl")
+            run(*compiler, *objects, "-o", folder / "timed", *libraries, "-lOpenCL", "-ldl")
             return Program(folder / "timed", kernel)
 
         return dict(zip(names, pool.map(build_one, names)))
 
 
-def measure(program: Program, device: str, side: int) -> Timing:
-    kernel = [program.kernel] if program.kernel else []
-    return Timing(**json.loads(run(program.executable, device, side, *kernel).splitlines()[-1]))
+@dataclass
+class Bench:
+    """Times programs on one device, and remembers whether they met their targets."""
+
+    device: str
+    programs: dict[str, Program]
+    all_met: bool = True
+
+    def measure(self, name: str, exercise: str, shape: Shape, pages: str = "reused") -> Timing:
+        program = self.programs[name]
+        kernel = program.kernel or "none"
+        output = run(program.executable, self.device, pages, kernel, FUNCTIONS[exercise], *shape)
+        return Timing(**json.loads(output.splitlines()[-1]))
+
+    def compare(self, names: list[str], exercise: str, shape: Shape) -> dict[str, Timing]:
+        timings = {name: self.measure(name, exercise, shape) for name in names}
+        for _ in range(TURNS - 1):
+            for name in names:
+                timings[name].calls += self.measure(name, exercise, shape).calls
+        return timings
+
+    def judge(self, reached: float, target: float) -> str:
+        self.all_met &= reached >= target
+        return "met" if reached >= target else f"**missed** by {1 - reached / target:.1%}"
 
 
 def clpeak_bandwidth(on: Timing) -> float:
@@ -157,69 +249,127 @@ def heading(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def verdict(reached: float, target: float) -> str:
-    return "met" if reached >= target else f"**missed** by {1 - reached / target:.1%}"
+def label(name: str) -> str:
+    return name if name in PEERS else f"`{Path(name).name}`"
 
 
-def report_streams(programs: dict[str, Program], device: str, side: int, peak: float) -> bool:
-    target = PLANS[device].share_of_clpeak
-    all_met = True
+def report_streams(bench: Bench, side: int) -> None:
+    exercises = {name: name.partition("/")[0] for name in STREAMS}
+    timings = {name: bench.measure(name, exercises[name], (side,)) for name in STREAMS}
+    peak = clpeak_bandwidth(timings["vector-loads"])
+    targets = PLANS[bench.device].shares_of_clpeak
     heading(f"Arrays of {4 * side**2 / 2**20:,.0f} MiB", "ms", "GB/s", "Of clpeak", "Target")
     row("clpeak", "", figure(peak), "", "")
-    for name, element_bytes in STREAMS.items():
-        timing = measure(programs[name], device, side)
-        rate = timing.rate(element_bytes * side**2)
-        judged = f"{target:.0%}: {verdict(rate / peak, target)}" if target else "none"
-        row(f"`{name}`", timing.milliseconds(), figure(rate), f"{rate / peak:.1%}", judged)
-        all_met &= rate / peak >= (target or 0)
-    return all_met
+    for name, timing in timings.items():
+        rate = timing.rate(STREAMS[name] * side**2)
+        target = targets.get(name)
+        judged = f"{target:.0%}: {bench.judge(rate / peak, target)}" if target else "none"
+        row(label(name), timing.milliseconds(), figure(rate), f"{rate / peak:.1%}", judged)
+    if bench.device != "cpu":
+        return
+
+    heading("With fresh pages", "ms", "Of clpeak", "Page faults in a call", "With reused pages",
+            "Share of the time")  # fmt: skip
+    for name, reused in timings.items():
+        fresh = bench.measure(name, exercises[name], (side,), pages="fresh")
+        share = fresh.rate(STREAMS[name] * side**2) / peak
+        row(label(name), fresh.milliseconds(), f"{share:.1%}", f"{fresh.page_faults:,}",
+            f"{reused.page_faults:,}", f"{1 - reused.seconds / fresh.seconds:.0%}")  # fmt: skip
 
 
-def report_sgemm(programs: dict[str, Program], device: str, side: int, clblast: Timing) -> bool:
-    target = PLANS[device].times_clblast
-    operations = 2 * side**3
-    heading(f"n = {side}", "ms", "GFLOP/s", "Times the row above", "Times CLBlast", "Target")
-    above = ratio = 0.0
-    for name in (name for name in programs if name.startswith("sgemm")):
-        timing = measure(programs[name], device, side)
-        rate = timing.rate(operations)
-        ratio = rate / clblast.rate(operations)
-        gain = f"{rate / above:.2f}" if above else ""
-        judged = f"{target}: {verdict(ratio, target)}" if name == "sgemm" else ""
-        label = f"`{Path(name).name}`"
-        row(label, timing.milliseconds(), figure(rate), gain, f"{ratio:.2f}", judged)
-        above = rate
-    row("CLBlast", clblast.milliseconds(), figure(clblast.rate(operations)), "", "", "")
-    return ratio >= target
+def report_beside_cub(bench: Bench, names: list[str], side: int, things: str) -> None:
+    timings = {name: bench.measure(name, names[0], (side,)) for name in [*names, "CUB"]}
+    heading(f"{side**2:,} {things}", "ms", "Billions per second", "Times CUB")
+    for name, timing in timings.items():
+        ratio = timings["CUB"].seconds / timing.seconds
+        row(label(name), timing.milliseconds(), figure(timing.rate(side**2)), f"{ratio:.2f}")
+
+
+def report_ladder(bench: Bench, side: int) -> None:
+    plan = PLANS[bench.device]
+    cube = (side, side, side)
+    slower = [name for name in [*LOWER_RUNGS, "CLBlast"] if name in bench.programs]
+    timings = {name: bench.measure(name, "sgemm", cube) for name in slower}
+    timings |= bench.compare([*TOP_RUNGS, plan.blas], "sgemm", cube)
+    targets = {
+        "sgemm": (plan.times_clblast, "CLBlast"),
+        FASTEST_SGEMM: (plan.times_blas, plan.blas),
+    }
+    peers = ["CLBlast", plan.blas]
+
+    heading(f"n = {side}", "ms", "GFLOP/s", *(f"Times {peer}" for peer in peers), "Target")
+    for name in sorted(timings, key=lambda name: name in peers):
+        timing = timings[name]
+        ratios = {peer: timings[peer].seconds / timing.seconds for peer in peers}
+        judged = ""
+        if name in targets:
+            target, peer = targets[name]
+            judged = f"{target} times {peer}: {bench.judge(ratios[peer], target)}"
+        row(label(name), timing.milliseconds(), figure(timing.rate(2 * side**3)),
+            *(f"{ratio:.2f}" for ratio in ratios.values()), judged)  # fmt: skip
+
+
+def report_shapes(bench: Bench, shapes: list[Shape]) -> None:
+    plan = PLANS[bench.device]
+    heading("m × n × k", f"{plan.blas}, ms", "GFLOP/s",
+            *(f"{label(name)}, times {plan.blas}" for name in TOP_RUNGS))  # fmt: skip
+    ratios: dict[str, list[float]] = {name: [] for name in TOP_RUNGS}
+    for shape in shapes:
+        timings = bench.compare([*TOP_RUNGS, plan.blas], "sgemm", shape)
+        blas = timings[plan.blas]
+        for name in TOP_RUNGS:
+            ratios[name].append(blas.seconds / timings[name].seconds)
+        row(" × ".join(map(str, shape)), blas.milliseconds(), figure(blas.rate(2 * prod(shape))),
+            *(f"{ratios[name][-1]:.2f}" for name in TOP_RUNGS))  # fmt: skip
+    means = {name: statistics.geometric_mean(ratios[name]) for name in TOP_RUNGS}
+    row("Geometric mean", "", "", *(f"{mean:.2f}" for mean in means.values()))
+    target = plan.times_blas_on_shapes
+    row("Target", "", "", "", f"{target}: {bench.judge(means[FASTEST_SGEMM], target)}")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=PLANS, required=True, help="the first of this kind")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="of the tables")
+    parser.add_argument("--no-rungs", action="store_true", help="leave out sgemm's lower rungs")
+    parser.add_argument("--stream-side", type=int, help="the arrays have its square of elements")
+    parser.add_argument("--sgemm-side", type=int, help="m, n and k of the ladder")
+    parser.add_argument("--shape", nargs=3, type=int, action="append", metavar=("M", "N", "K"),
+                        help="in place of the six shapes; may be repeated")  # fmt: skip
+    return parser.parse_args()
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", choices=PLANS, required=True, help="the first of this kind")
-    parser.add_argument("--no-streams", action="store_true", help="time only sgemm and CLBlast")
-    parser.add_argument("--no-rungs", action="store_true", help="of sgemm, time only the solution")
-    parser.add_argument("--stream-side", type=int, help="the arrays have its square of elements")
-    parser.add_argument("--sgemm-side", type=int, help="m, n and k")
-    options = parser.parse_args()
-    stream_side = options.stream_side or PLANS[options.device].stream_side
-    sgemm_side = options.sgemm_side or PLANS[options.device].sgemm_side
-    streams = [] if options.no_streams else list(STREAMS)
-    rungs = [] if options.no_rungs else [f"sgemm/{rung}" for rung in RUNGS]
+    options = parse_options()
+    plan = PLANS[options.device]
+    stream_side = options.stream_side or plan.stream_side
+    parts = [part for part in options.only if part != "cub" or options.device == "gpu"]
+    needs = {
+        "streams": list(STREAMS),
+        "cub": [*SCANS, *SORTS, "CUB"],
+        "ladder": [*([] if options.no_rungs else LOWER_RUNGS), *TOP_RUNGS, "CLBlast", plan.blas],
+        "shapes": [*TOP_RUNGS, plan.blas],
+    }
+    names = sorted({"vector-loads"}.union(*(needs[part] for part in parts)))
 
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            programs = build(["clblast", *streams, *rungs, "sgemm"], Path(scratch))
-            clblast = measure(programs["clblast"], options.device, sgemm_side)
-            print(f"{clblast.name}, driver {clblast.driver}")
-            met = []
-            if streams:
-                peak = clpeak_bandwidth(clblast)
-                met.append(report_streams(programs, options.device, stream_side, peak))
-            met.append(report_sgemm(programs, options.device, sgemm_side, clblast))
+            bench = Bench(options.device, build(names, Path(scratch)))
+            device = bench.measure("vector-loads", "vector-loads", (16,))
+            print(f"{device.name}, driver {device.driver}")
+            if "streams" in parts:
+                report_streams(bench, stream_side)
+            if "cub" in parts:
+                report_beside_cub(bench, SCANS, stream_side, "numbers")
+                report_beside_cub(bench, SORTS, stream_side // 2, "pairs")
+            if "ladder" in parts:
+                report_ladder(bench, options.sgemm_side or plan.sgemm_side)
+            if "shapes" in parts:
+                report_shapes(bench, options.shape or plan.shapes)
     except Failure as failure:
         print(failure, file=sys.stderr)
         return 2
-    return 0 if all(met) else 1
+    return 0 if bench.all_met else 1
 
 
 if __name__ == "__main__":

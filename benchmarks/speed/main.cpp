@@ -1,7 +1,10 @@
 // Times the host.cpp that it is linked with, and prints one line of JSON. speed.py builds it.
-// Usage: PROGRAM cpu|gpu SIDE [KERNEL.cl], where every array has SIDE x SIDE elements.
+// Usage: PROGRAM cpu|gpu fresh|reused KERNEL.cl|none FUNCTION SIZE...
+// `fresh` and `reused` say which pages of the host's memory a new buffer gets.
 #include <cltutor/lab.hpp>
 #include <dlfcn.h>
+#include <malloc.h>
+#include <sys/resource.h>
 
 #include <chrono>
 #include <cmath>
@@ -15,20 +18,26 @@
 #include <stdexcept>
 #include <utility>
 
+#include "peer.hpp"
+
 using cltutor::Lab;
 using In = std::span<const float>;
 using Out = std::span<float>;
 
-// The host.cpp defines one of these, and the addresses of the others are null.
+// The host.cpp defines some of these, and the addresses of the others are null.
 [[gnu::weak]] void copy(Lab&, In, Out);
 [[gnu::weak]] void transpose(Lab&, In, Out, std::size_t, std::size_t);
 [[gnu::weak]] cl_uint sum(Lab&, std::span<const cl_uint>);
 [[gnu::weak]] void sgemm(Lab&, In, In, Out, std::size_t, std::size_t, std::size_t);
+[[gnu::weak]] void prefix_sum(Lab&, std::span<const cl_uint>, std::span<cl_uint>);
+[[gnu::weak]] void radix_sort(Lab&, std::span<cl_uint>, std::span<cl_uint>);
 
 namespace {
 
 /// The kernels, copies and fills of the call that is being timed.
 std::vector<cl::Event> commands;
+/// The time that a peer has counted for that call.
+double counted_seconds = 0;
 
 /// Enqueues through the OpenCL library's function `name`, and keeps the command's event.
 template <typename... Arguments>
@@ -44,6 +53,10 @@ cl_int record(const char* name, cl_event* wanted, Arguments... arguments) {
 }
 
 }  // namespace
+
+void count_seconds(double seconds) {
+  counted_seconds += seconds;
+}
 
 // A program's own definitions come before a library's, also for the calls that CLBlast makes.
 extern "C" {
@@ -102,12 +115,12 @@ Found first_device(cl_device_type type) {
   throw std::runtime_error("there is no such OpenCL device");
 }
 
-Lab make_lab(const cl::Device& device, const char* kernel_file) {
+Lab make_lab(const cl::Device& device, const std::string& kernel_file) {
   Lab lab;
   lab.device = device;
   lab.context = cl::Context(device);
   lab.queue = cl::CommandQueue(lab.context, device, CL_QUEUE_PROFILING_ENABLE);
-  if (kernel_file != nullptr) {
+  if (kernel_file != "none") {
     lab.program = cl::Program(lab.context,
                               (std::ostringstream() << std::ifstream(kernel_file).rdbuf()).str());
     try {
@@ -138,42 +151,60 @@ void expect(bool is_right) {
   if (!is_right) throw std::runtime_error("the result is wrong");
 }
 
-double device_seconds(const std::function<void()>& call) {
-  commands.clear();
+/// A CPU's buffers come from malloc, which takes large blocks fresh from the system and gives them
+/// back when they are freed. Then each call's kernels pay for the first touch of every page.
+void reuse_pages() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+long page_faults_so_far() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
+}
+
+struct Call {
+  double seconds = 0;
+  long page_faults = 0;  ///< Of the whole call, with its transfers.
+};
+
+Call time_call(const std::function<void()>& call) {
+  const long faults_before = page_faults_so_far();
   call();
-  cl_ulong nanoseconds = 0;
+  double seconds = std::exchange(counted_seconds, 0);
   for (const cl::Event& command : std::exchange(commands, {})) {
     command.wait();
-    nanoseconds += command.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                   command.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    seconds += 1e-9 * static_cast<double>(command.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                          command.getProfilingInfo<CL_PROFILING_COMMAND_START>());
   }
-  if (nanoseconds == 0) throw std::runtime_error("no command on the device was timed");
-  return 1e-9 * static_cast<double>(nanoseconds);
+  if (seconds == 0) throw std::runtime_error("no command on the device was timed");
+  return {seconds, page_faults_so_far() - faults_before};
 }
 
 /// After one call to warm up: 15 calls, or as many as start within two seconds, but at least 5.
-std::vector<double> measure(const std::function<void()>& call) {
-  device_seconds(call);
+std::vector<Call> measure(const std::function<void()>& call) {
+  time_call(call);
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  std::vector<double> seconds;
-  while (seconds.size() < 5 || (seconds.size() < 15 && std::chrono::steady_clock::now() < end)) {
-    seconds.push_back(device_seconds(call));
+  std::vector<Call> calls;
+  while (calls.size() < 5 || (calls.size() < 15 && std::chrono::steady_clock::now() < end)) {
+    calls.push_back(time_call(call));
   }
-  return seconds;
+  return calls;
 }
 
-std::vector<double> measure_copy(Lab& lab, std::size_t side) {
+std::vector<Call> measure_copy(Lab& lab, std::size_t side) {
   const auto in = random_values<float>(side * side, 1);
   std::vector<float> out(in.size(), poison);
-  auto seconds = measure([&] { copy(lab, in, out); });
+  auto calls = measure([&] { copy(lab, in, out); });
   expect(out == in);
-  return seconds;
+  return calls;
 }
 
-std::vector<double> measure_transpose(Lab& lab, std::size_t side) {
+std::vector<Call> measure_transpose(Lab& lab, std::size_t side) {
   const auto in = random_values<float>(side * side, 2);
   std::vector<float> out(in.size(), poison);
-  auto seconds = measure([&] { transpose(lab, in, out, side, side); });
+  auto calls = measure([&] { transpose(lab, in, out, side, side); });
   constexpr std::size_t strip = 8;  // of rows, which stay in the cache
   for (std::size_t first = 0; first < side; first += strip) {
     for (std::size_t col = 0; col < side; ++col) {
@@ -182,64 +213,106 @@ std::vector<double> measure_transpose(Lab& lab, std::size_t side) {
       }
     }
   }
-  return seconds;
+  return calls;
 }
 
-std::vector<double> measure_sum(Lab& lab, std::size_t side) {
+std::vector<Call> measure_sum(Lab& lab, std::size_t side) {
   const auto values = random_values<cl_uint>(side * side, 3);
   const cl_uint expected = std::accumulate(values.begin(), values.end(), cl_uint{0});
   return measure([&] { expect(sum(lab, values) == expected); });
 }
 
-/// A whole reference would take minutes, so one element of every row and column is compared.
+std::vector<Call> measure_prefix_sum(Lab& lab, std::size_t side) {
+  auto values = random_values<cl_uint>(side * side, 6);
+  std::vector<cl_uint> sums(values.size());
+  auto calls = measure([&] { prefix_sum(lab, values, sums); });
+  std::exclusive_scan(values.begin(), values.end(), values.begin(), cl_uint{0});
+  expect(sums == values);
+  return calls;
+}
+
+/// Each value is its key's first place. So the sort is right and stable if the pairs belong
+/// together and strictly ascend.
+std::vector<Call> measure_radix_sort(Lab& lab, std::size_t side) {
+  const auto unsorted = random_values<cl_uint>(side * side, 7);
+  std::vector<cl_uint> keys;
+  std::vector<cl_uint> values(unsorted.size());
+  auto calls = measure([&] {
+    keys = unsorted;
+    std::iota(values.begin(), values.end(), 0);
+    radix_sort(lab, keys, values);
+  });
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    expect(values[i] < keys.size() && keys[i] == unsorted[values[i]]);
+    expect(i == 0 || std::pair(keys[i - 1], values[i - 1]) < std::pair(keys[i], values[i]));
+  }
+  return calls;
+}
+
+/// A whole reference would take minutes, so one element of every row is compared.
 /// All others count through the sum of their row, which is that row of A times B's row sums.
-void check_product(In a, In b, In c, std::size_t n) {
-  std::vector<double> b_sums(n);
-  for (std::size_t i = 0; i < n * n; ++i) b_sums[i / n] += b[i];
+void check_product(In a, In b, In c, std::size_t m, std::size_t n, std::size_t k) {
+  std::vector<double> b_sums(k);
+  for (std::size_t i = 0; i < k * n; ++i) b_sums[i / n] += b[i];
   // Far above the rounding that random inputs meet, and a small part of a typical product.
-  const double tolerance = 8 * static_cast<double>(n) * std::numeric_limits<float>::epsilon();
-  for (std::size_t row = 0; row < n; ++row) {
+  const double tolerance = 8 * static_cast<double>(k) * std::numeric_limits<float>::epsilon();
+  for (std::size_t row = 0; row < m; ++row) {
+    const In c_row = c.subspan(row * n, n);
     const std::size_t col = row * 7919 % n;
-    double element_error = c[row * n + col];
-    double sum_error = 0;
-    for (std::size_t i = 0; i < n; ++i) {
-      element_error -= double{a[row * n + i]} * b[i * n + col];
-      sum_error += c[row * n + i] - a[row * n + i] * b_sums[i];
+    double element_error = c_row[col];
+    double sum_error = std::accumulate(c_row.begin(), c_row.end(), 0.0);
+    for (std::size_t i = 0; i < k; ++i) {
+      element_error -= double{a[row * k + i]} * b[i * n + col];
+      sum_error -= a[row * k + i] * b_sums[i];
     }
     expect(std::abs(element_error) <= tolerance);
     expect(std::abs(sum_error) <= tolerance * std::sqrt(n));
   }
 }
 
-std::vector<double> measure_sgemm(Lab& lab, std::size_t n) {
-  const auto a = random_values<float>(n * n, 4);
-  const auto b = random_values<float>(n * n, 5);
-  std::vector<float> c(n * n, poison);
-  auto seconds = measure([&] { sgemm(lab, a, b, c, n, n, n); });
-  check_product(a, b, c, n);
-  return seconds;
+std::vector<Call> measure_sgemm(Lab& lab, std::size_t m, std::size_t n, std::size_t k) {
+  const auto a = random_values<float>(m * k, 4);
+  const auto b = random_values<float>(k * n, 5);
+  std::vector<float> c(m * n, poison);
+  auto calls = measure([&] { sgemm(lab, a, b, c, m, n, k); });
+  check_product(a, b, c, m, n, k);
+  return calls;
 }
 
-std::vector<double> measure_linked(Lab& lab, std::size_t side) {
-  if (&copy != nullptr) return measure_copy(lab, side);
-  if (&transpose != nullptr) return measure_transpose(lab, side);
-  if (&sum != nullptr) return measure_sum(lab, side);
-  if (&sgemm != nullptr) return measure_sgemm(lab, side);
-  throw std::runtime_error("host.cpp defines none of the functions that can be timed");
+/// The sizes of `sgemm` are m, n and k. The arrays of the others have SIZE x SIZE elements.
+std::vector<Call> measure_linked(Lab& lab, const std::string& function,
+                                 const std::vector<std::size_t>& sizes) {
+  const std::size_t side = sizes.at(0);
+  if (function == "copy" && &copy != nullptr) return measure_copy(lab, side);
+  if (function == "transpose" && &transpose != nullptr) return measure_transpose(lab, side);
+  if (function == "sum" && &sum != nullptr) return measure_sum(lab, side);
+  if (function == "prefix_sum" && &prefix_sum != nullptr) return measure_prefix_sum(lab, side);
+  if (function == "radix_sort" && &radix_sort != nullptr) return measure_radix_sort(lab, side);
+  if (function == "sgemm" && &sgemm != nullptr) {
+    return measure_sgemm(lab, sizes.at(0), sizes.at(1), sizes.at(2));
+  }
+  throw std::runtime_error("this program cannot time " + function);
 }
 
-void run(std::span<char*> arguments) {
-  if (arguments.size() < 3) throw std::runtime_error("the arguments are cpu|gpu SIDE [KERNEL.cl]");
-  const Found found =
-      first_device(std::string(arguments[1]) == "cpu" ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
-  Lab lab = make_lab(found.device, arguments.size() > 3 ? arguments[3] : nullptr);
-  const std::vector<double> seconds = measure_linked(lab, std::stoul(arguments[2]));
+void run(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 6) {
+    throw std::runtime_error(
+        "the arguments are cpu|gpu fresh|reused KERNEL.cl|none FUNCTION SIZE...");
+  }
+  if (arguments[2] == "reused") reuse_pages();
+  const Found found = first_device(arguments[1] == "cpu" ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
+  Lab lab = make_lab(found.device, arguments[3]);
+  std::vector<std::size_t> sizes;
+  for (const std::string& size : std::span(arguments).subspan(5)) sizes.push_back(std::stoul(size));
+  const std::vector<Call> calls = measure_linked(lab, arguments[4], sizes);
 
-  std::printf(R"({"name": "%s", "driver": "%s", "platform": %zu, "device": %zu, "seconds": )",
+  std::printf(R"({"name": "%s", "driver": "%s", "platform": %zu, "device": %zu, "calls": )",
               lab.device.getInfo<CL_DEVICE_NAME>().c_str(),
               lab.device.getInfo<CL_DRIVER_VERSION>().c_str(), found.platform_index,
               found.device_index);
-  for (std::size_t i = 0; i < seconds.size(); ++i) std::printf("%c%g", i ? ',' : '[', seconds[i]);
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    std::printf("%c[%g,%ld]", i ? ',' : '[', calls[i].seconds, calls[i].page_faults);
+  }
   std::puts("]}");
 }
 
@@ -247,7 +320,7 @@ void run(std::span<char*> arguments) {
 
 int main(int count, char** arguments) {
   try {
-    run({arguments, static_cast<std::size_t>(count)});
+    run({arguments, arguments + count});
     return 0;
   } catch (const cl::Error& error) {
     std::fprintf(stderr, "%s failed with %d\n", error.what(), error.err());
