@@ -2,9 +2,7 @@
 
 namespace {
 
-// These repeat the sizes in kernel.cl.
-constexpr std::size_t group_size = 256;
-constexpr std::size_t quads_per_item = 2;
+constexpr std::size_t group_size = 128;  // GROUP in kernel.cl
 
 std::size_t divide_up(std::size_t count, std::size_t divisor) {
   return (count + divisor - 1) / divisor;
@@ -23,7 +21,7 @@ cl::Buffer whole_quads(cltutor::Lab& lab, std::size_t count) {
 void scan(cltutor::Lab& lab, const cl::Buffer& data, std::size_t count) {
   using Step = cl::KernelFunctor<cl::Buffer, cl_uint, cl::Buffer>;
   const auto quads = static_cast<cl_uint>(divide_up(count, 4));
-  const std::size_t tiles = divide_up(quads, group_size * quads_per_item);
+  const std::size_t tiles = divide_up(quads, group_size);
   const cl::EnqueueArgs range(lab.queue, cl::NDRange(tiles * group_size), cl::NDRange(group_size));
 
   const cl::Buffer totals = whole_quads(lab, tiles);

@@ -1,140 +1,105 @@
-// A pass sorts by the digit of eight bits from `shift` up. A group has a tile of TILE keys, and a
-// work-item for each digit. The table has a row for each digit, and a column for each tile.
-#define GROUP 256
-#define KEYS 15  // For each work-item. Odd for the banks' sake, and few enough to count in 4 bits.
+// A pass sorts by the digit of eight bits from `shift` up. A group has a tile of keys, and as many
+// work-items as there are digits. The table has a row for each tile, and a column for each digit.
+#define DIGITS 256
+#define GROUP DIGITS
+
+// The keys of a work-item. An odd number of them keeps its neighbours in other banks.
+#ifndef KEYS
+#define KEYS 7
+#endif
 #define TILE (GROUP * KEYS)
-#define OPT_LOCALCOUNT 0
-#define OPT_GATHER 0
-#define OPT_SCAN 0
-#define OPT_EARLY 0
 
 uint digit_of(uint key, uint shift) {
-  return (key >> shift) % GROUP;
+  return (key >> shift) % DIGITS;
 }
 
-size_t cell_of(uint digit) {
-  return digit * get_num_groups(0) + get_group_id(0);
-}
-
-uint sum_before(uint own, __local uint* scratch) {
+// Loads every GROUP-th word of a tile that has `size` words. The others sort last.
+void load(uint* own, __global const uint* words, uint size) {
   const uint id = get_local_id(0);
-  uint sum = own;
-#if OPT_SCAN == 0
 #pragma unroll
-  for (uint reach = 1; reach < GROUP; reach *= 2) {
-    scratch[id] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (id >= reach) sum += scratch[id - reach];
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-#elif OPT_SCAN == 1
-#pragma unroll
-  for (uint reach = 1, side = 0; reach < GROUP; reach *= 4, side ^= GROUP) {
-    scratch[side + id] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 1; i < 4; ++i) if (id >= i * reach) sum += scratch[side + id - i * reach];
-  }
-#else
-  scratch[id + id / 16] = own;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (id < 16) {
-    uint s = 0;
-#pragma unroll
-    for (uint i = 0; i < 16; ++i) { uint v = scratch[id * 17 + i]; scratch[id * 17 + i] = s; s += v; }
-    scratch[300 + id] = s;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  sum += scratch[id + id / 16];
-#pragma unroll
-  for (uint i = 0; i < 15; ++i) if (i < id / 16) sum += scratch[300 + i];
-#endif
-  return sum - own;
+  for (uint i = 0; i < KEYS; ++i) own[i] = i * GROUP + id < size ? words[i * GROUP + id] : UINT_MAX;
 }
 
 __kernel void count_digits(__global const uint* keys, uint count, uint shift,
                            __global uint* table) {
-  __local uint totals[GROUP];
+  __local uint totals[DIGITS];
   const uint id = get_local_id(0);
-  const uint first = get_group_id(0) * TILE + id;
+  const uint first = get_group_id(0) * TILE;
   uint own[KEYS];
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) own[i] = first + i * GROUP < count ? keys[first + i * GROUP] : 0;
+  load(own, keys + first, count - first);
   totals[id] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (uint i = 0; i < KEYS; ++i) {
-    if (first + i * GROUP < count) atomic_inc(&totals[digit_of(own[i], shift)]);
+    if (i * GROUP + id < count - first) atomic_inc(&totals[digit_of(own[i], shift)]);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  table[cell_of(id)] = totals[id];
+  table[get_global_id(0)] = totals[id];
 }
 
-// A group replaces each cell of a digit's row by the sum of those before it.
-__kernel void scan_rows(__global uint* table, uint tiles, __global uint* totals) {
-  __local uint scratch[2 * GROUP];
-  __local uint carry;
-  __global uint* row = table + get_group_id(0) * tiles;
+// A group has a band of rows. It replaces each cell by the sum of those above it in the band, and
+// writes the sums of the whole band to a row of `totals`.
+__kernel void scan_columns(__global uint* table, uint rows, uint band, __global uint* totals) {
+  enum { BATCH = 32 };  // So many loads are under way together.
   const uint id = get_local_id(0);
-  uint total = 0;
-  for (uint base = 0; base < tiles; base += 8 * GROUP) {
-    const uint first = base + 8 * id;
-    uint cells[8];
-    uint own = 0;
+  const uint first = get_group_id(0) * band;
+  const uint end = min(first + band, rows);
+  uint sum = 0;
+  for (uint row = first; row < end; row += BATCH) {
+    uint cells[BATCH];
 #pragma unroll
-    for (uint i = 0; i < 8; ++i) own += cells[i] = first + i < tiles ? row[first + i] : 0;
-    uint sum = total + sum_before(own, scratch);
+    for (uint i = 0; i < BATCH; ++i) cells[i] = row + i < end ? table[(row + i) * DIGITS + id] : 0;
 #pragma unroll
-    for (uint i = 0; i < 8; ++i) {
-      if (first + i < tiles) row[first + i] = sum;
+    for (uint i = 0; i < BATCH; ++i) {
+      if (row + i < end) table[(row + i) * DIGITS + id] = sum;
       sum += cells[i];
     }
-    if (id == GROUP - 1) carry = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    total = carry;
   }
-  if (id == 0) totals[get_group_id(0)] = total;
+  totals[get_global_id(0)] = sum;
 }
 
-typedef struct {
+// While the entries are in registers, the tile's room serves for counting. So 31 keys for each
+// work-item fit into 32 KiB.
+typedef union {
   uint tile[TILE];
-  union { ushort counters[16][GROUP]; ushort8 runs[2 * GROUP]; };
-  uint scratch[2 * GROUP];
-  uint offsets[GROUP];
-} Shared;
+  struct {
+    // A row for each half-digit, and a column for each work-item. `runs` are the same counters.
+    union {
+      ushort counters[16][GROUP];
+      ushort16 runs[GROUP];
+    };
+    uint sums[2][GROUP];
+  };
+} Room;
 
-void sort_tile(__local Shared* shared, uint shift) {
+// The sum of `own` over the work-items before this one. Each round reaches four times as far.
+// The rounds use the two rows of `sums` in turn, and so need one barrier each.
+uint sum_before(uint own, __local Room* room) {
   const uint id = get_local_id(0);
-  uint entries[KEYS];
-  uint ranks[KEYS];
-#if OPT_LOCALCOUNT
+  uint sum = own;
 #pragma unroll
-  for (uint d = 0; d < 16; ++d) shared->counters[d][id] = 0;
+  for (uint reach = 1, side = 0; reach < GROUP; reach *= 4, side ^= 1) {
+    room->sums[side][id] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (uint i = 0; i < KEYS; ++i) entries[i] = shared->tile[id * KEYS + i];
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) ranks[i] = shared->counters[(entries[i] >> shift) % 16][id]++;
-#else
-  ulong tally = 0;
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) {
-    entries[i] = shared->tile[id * KEYS + i];
-    const uint at = 4 * ((entries[i] >> shift) % 16);
-    ranks[i] = (tally >> at) % 16;
-    tally += 1UL << at;
+    for (uint i = 1; i < 4; ++i) {
+      if (id >= i * reach) sum += room->sums[side][id - i * reach];
+    }
   }
-#pragma unroll
-  for (uint d = 0; d < 16; ++d) shared->counters[d][id] = (tally >> 4 * d) % 16;
-#endif
-  barrier(CLK_LOCAL_MEM_FENCE);
+  return sum - own;
+}
 
-  __local uint4* run = (__local uint4*)shared->runs + 2 * id;
+// Replaces each counter by the sum of those before it, row after row.
+void scan_counters(__local Room* room) {
+  const uint id = get_local_id(0);
+#if PAIRS
+  __local uint4* run = (__local uint4*)room->runs + 2 * id;
   const uint4 lo = run[0], hi = run[1];
   uint pairs[8] = {lo.x, lo.y, lo.z, lo.w, hi.x, hi.y, hi.z, hi.w};
   uint own = 0;
 #pragma unroll
   for (uint i = 0; i < 8; ++i) own += pairs[i];
-  uint sum = sum_before(own % 65536 + own / 65536, shared->scratch);
+  uint sum = sum_before(own % 65536 + own / 65536, room);
 #pragma unroll
   for (uint i = 0; i < 8; ++i) {
     const uint p = pairs[i];
@@ -143,73 +108,131 @@ void sort_tile(__local Shared* shared, uint shift) {
   }
   run[0] = (uint4)(pairs[0], pairs[1], pairs[2], pairs[3]);
   run[1] = (uint4)(pairs[4], pairs[5], pairs[6], pairs[7]);
+#else
+  ushort run[16];
+  vstore16(room->runs[id], 0, run);
+  uint sum = 0;
+#pragma unroll
+  for (uint i = 0; i < 16; ++i) {
+    const uint counter = run[i];
+    run[i] = sum;
+    sum += counter;
+  }
+  room->runs[id] = vload16(0, run) + (ushort)sum_before(sum, room);
+#endif
+}
+
+// A pair is sorted by way of an entry, which is one word. Its lowest 8 bits are the digit, the next
+// 16 the pair's first place in the tile, and the top 8 are free for a rank.
+#define ORIGIN_SHIFT 8
+#define RANK_SHIFT 24
+
+// Sorts the tile's entries by the half-digit from `shift` up. A work-item takes neighbouring
+// entries and has counters of its own, so equal ones keep their order, and no atomic is needed.
+void sort_tile(__local Room* room, uint shift) {
+  const uint id = get_local_id(0);
+  uint entries[KEYS];
+#pragma unroll
+  for (uint i = 0; i < KEYS; ++i) entries[i] = room->tile[id * KEYS + i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll
+  for (uint row = 0; row < 16; ++row) room->counters[row][id] = 0;
+#pragma unroll
+  for (uint i = 0; i < KEYS; ++i) {
+    const uint rank = room->counters[(entries[i] >> shift) % 16][id]++;
+    entries[i] += rank << RANK_SHIFT;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  scan_counters(room);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  uint places[KEYS];
+#pragma unroll
+  for (uint i = 0; i < KEYS; ++i) {
+    places[i] = room->counters[(entries[i] >> shift) % 16][id] + (entries[i] >> RANK_SHIFT);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (uint i = 0; i < KEYS; ++i) ranks[i] += shared->counters[(entries[i] >> shift) % 16][id];
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) shared->tile[ranks[i]] = entries[i];
+  for (uint i = 0; i < KEYS; ++i) room->tile[places[i]] = entries[i] % (1 << RANK_SHIFT);
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// Stores the tile's keys or values in the order of the entries. So neighbouring work-items mostly
+// have the same digit, and neighbouring places.
+void store(__global uint* out, const uint* own, const uint* entries, uint size, __local Room* room,
+           __local const uint* offsets) {
+  const uint id = get_local_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (uint i = 0; i < KEYS; ++i) room->tile[i * GROUP + id] = own[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (uint i = 0; i < KEYS; ++i) {
+    const uint at = i * GROUP + id;
+    if (at < size) out[offsets[entries[i] % DIGITS] + at] = room->tile[entries[i] >> ORIGIN_SHIFT];
+  }
+}
+
+// Before a tile's first key with some digit come all smaller digits, which `totals` counts, and
+// the same digit in earlier bands and in the earlier tiles of this band.
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void move_pairs(
-    __global const uint* restrict keys, __global const uint* restrict values, uint count, uint shift,
-    __global const uint* restrict table, __global const uint* restrict totals, __global uint* restrict keys_out,
-    __global uint* restrict values_out) {
-  __local Shared shared;
+    __global const uint* keys, __global const uint* values, uint count, uint shift,
+    __global const uint* table, __global const uint* bands, uint band, __global const uint* totals,
+    __global uint* keys_out, __global uint* values_out) {
+  __local Room room;
+  __local uint offsets[DIGITS];
   const uint id = get_local_id(0);
   const uint first = get_group_id(0) * TILE;
-  const uint size = min((uint)TILE, count - first);
-  keys += first;
-  values += first;
-  uint own[KEYS], vals[KEYS];
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) own[i] = i * GROUP + id < size ? keys[i * GROUP + id] : UINT_MAX;
-#if OPT_EARLY
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) vals[i] = i * GROUP + id < size ? values[i * GROUP + id] : 0;
-#endif
-  shared.offsets[id] = table[cell_of(id)] + sum_before(totals[id], shared.scratch);
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) shared.tile[i * GROUP + id] = digit_of(own[i], shift) | (i * GROUP + id) << 8;
+  const uint size = min(count - first, (uint)TILE);
+
+  uint own[KEYS];
+  load(own, keys + first, size);
+  offsets[id] = table[get_global_id(0)] + bands[(uint)get_group_id(0) / band * DIGITS + id] +
+                sum_before(totals[id], &room);
   barrier(CLK_LOCAL_MEM_FENCE);
-  sort_tile(&shared, 0);
-  sort_tile(&shared, 4);
-#if !OPT_EARLY && !OPT_GATHER
 #pragma unroll
-  for (uint i = 0; i < KEYS; ++i) vals[i] = i * GROUP + id < size ? values[i * GROUP + id] : 0;
+  for (uint i = 0; i < KEYS; ++i) {
+    const uint at = i * GROUP + id;
+    room.tile[at] = digit_of(own[i], shift) + (at << ORIGIN_SHIFT);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  sort_tile(&room, 0);
+  sort_tile(&room, 4);
+
+  // The keys are loaded again, mostly from the cache, since keeping them takes too many registers.
+#if LOADS==0
+  load(own, keys + first, size);
+#elif LOADS==1
+  uint vals[KEYS]; load(vals, values + first, size);
+#elif LOADS==3
+  load(own, values + first, size);
 #endif
+
+  // Each digit's first entry turns its offset into the way from the tile to the output.
   uint entries[KEYS];
 #pragma unroll
   for (uint i = 0; i < KEYS; ++i) {
-    const uint j = i * GROUP + id;
-    entries[i] = shared.tile[j];
-    if (j > 0 && shared.tile[j - 1] % 256 != entries[i] % 256) shared.offsets[entries[i] % 256] -= j;
+    const uint at = i * GROUP + id;
+    entries[i] = room.tile[at];
+    const uint digit = entries[i] % DIGITS;
+    if (at > 0 && room.tile[at - 1] % DIGITS != digit) offsets[digit] -= at;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-#if OPT_GATHER
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) {
-    const uint j = i * GROUP + id;
-    const uint place = shared.offsets[entries[i] % 256] + j;
-    if (j < size) { keys_out[place] = keys[entries[i] >> 8]; values_out[place] = values[entries[i] >> 8]; }
-  }
+#if LOADS==0
+  store(keys_out, own, entries, size, &room, offsets);
+  load(own, values + first, size);
+  store(values_out, own, entries, size, &room, offsets);
+#elif LOADS==1
+  load(own, keys + first, size);
+  store(keys_out, own, entries, size, &room, offsets);
+  store(values_out, vals, entries, size, &room, offsets);
+#elif LOADS==2
+  store(keys_out, own, entries, size, &room, offsets);
+  load(own, values + first, size);
+  store(values_out, own, entries, size, &room, offsets);
 #else
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) shared.tile[i * GROUP + id] = own[i];
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) {
-    const uint j = i * GROUP + id;
-    if (j < size) keys_out[shared.offsets[entries[i] % 256] + j] = shared.tile[entries[i] >> 8];
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) shared.tile[i * GROUP + id] = vals[i];
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (uint i = 0; i < KEYS; ++i) {
-    const uint j = i * GROUP + id;
-    if (j < size) values_out[shared.offsets[entries[i] % 256] + j] = shared.tile[entries[i] >> 8];
-  }
+  store(values_out, own, entries, size, &room, offsets);
+  load(own, keys + first, size);
+  store(keys_out, own, entries, size, &room, offsets);
 #endif
 }

@@ -1,0 +1,278 @@
+// C = A * B. A is m x k, B is k x n and C is m x n. All are row-major, and none is padded.
+
+// The GPU's kernel. The host builds it anew for each tiling, and defines these:
+//   TILE_ROWS, TILE_COLS  the outputs of a group
+//   ITEM_ROWS, ITEM_COLS  the outputs of a work-item
+//   ALIGNED               whether n and k are multiples of 4, so that rows consist of float4s
+#ifdef TILE_ROWS
+
+#define DEPTH 8
+#define GROUP_ROWS (TILE_ROWS / ITEM_ROWS)
+#define GROUP_COLS (TILE_COLS / ITEM_COLS)
+#define ITEMS (GROUP_ROWS * GROUP_COLS)
+
+// A quad is four floats. A work-item loads up to this many quads of each tile.
+#define ROW_QUADS (TILE_ROWS / 4)
+#define COL_QUADS (TILE_COLS / 4)
+#define A_LOADS ((ROW_QUADS * DEPTH + ITEMS - 1) / ITEMS)
+#define B_LOADS ((COL_QUADS * DEPTH + ITEMS - 1) / ITEMS)
+
+// A's tile is transposed. Its extra quad keeps the transposing stores out of each other's banks.
+typedef struct {
+  float4 a[DEPTH][ROW_QUADS + 1];
+  float4 b[DEPTH][COL_QUADS];
+} Tiles;
+
+// A work-item's share of the tiles, in registers on its way from global to local memory.
+typedef struct {
+  float4 a[A_LOADS];
+  float4 b[B_LOADS];
+} Share;
+
+// A work-item's piece of one column of A's tile, and of one row of B's.
+typedef struct {
+  float a[ITEM_ROWS];
+  float b[ITEM_COLS];
+} Factors;
+
+// Where the group's next tiles start, and how many rows and columns C has from the group's corner.
+typedef struct {
+  __global const float* a;
+  __global const float* b;
+  uint n, k, rows, cols;
+} Source;
+
+// The four floats of a row of A from `p` on, with zeros from `depth` on.
+float4 load_a(__global const float* row, uint p, uint depth) {
+  if (ALIGNED) return p < depth ? *(__global const float4*)(row + p) : 0;
+  row += p;
+  return (float4)(p + 0 < depth ? row[0] : 0, p + 1 < depth ? row[1] : 0,
+                  p + 2 < depth ? row[2] : 0, p + 3 < depth ? row[3] : 0);
+}
+
+// Unless rows are aligned, a quad's columns lie a quarter of a tile apart, in B and in C alike.
+// Its floats then move one by one, and neighbouring work-items still have neighbouring addresses.
+float4 load_b(__global const float* row, uint quad, uint cols) {
+  if (ALIGNED) return *(__global const float4*)(row + min(4 * quad, cols - 4));
+  const uint4 at = min(quad + COL_QUADS * (uint4)(0, 1, 2, 3), cols - 1);
+  return (float4)(row[at.x], row[at.y], row[at.z], row[at.w]);
+}
+
+void store_c(__global float* row, uint quad, uint cols, const float* four) {
+  if (ALIGNED) {
+    if (4 * quad < cols) *(__global float4*)(row + 4 * quad) = vload4(0, four);
+    return;
+  }
+#pragma unroll
+  for (uint i = 0; i < 4; ++i) {
+    if (quad + i * COL_QUADS < cols) row[quad + i * COL_QUADS] = four[i];
+  }
+}
+
+// Loads a share of the next `depth` steps of k, and moves on. Past the edge of a matrix it repeats
+// the last row or column, which needs no branch, and only affects sums that are never stored.
+void fetch(Share* share, Source* from, uint id, uint depth) {
+#pragma unroll
+  for (uint i = 0; i < A_LOADS; ++i) {
+    const uint cell = id + i * ITEMS;
+    const uint row = min(cell / (DEPTH / 4), from->rows - 1);
+    share->a[i] = load_a(from->a + row * from->k, cell % (DEPTH / 4) * 4, depth);
+  }
+#pragma unroll
+  for (uint i = 0; i < B_LOADS; ++i) {
+    const uint cell = id + i * ITEMS;
+    const uint p = cell / COL_QUADS % DEPTH;
+    share->b[i] = p < depth ? load_b(from->b + p * from->n, cell % COL_QUADS, from->cols) : 0;
+  }
+  from->a += depth;
+  from->b += depth * from->n;
+}
+
+void stash(__local Tiles* tiles, const Share* share, uint id) {
+#pragma unroll
+  for (uint i = 0; i < A_LOADS; ++i) {
+    const uint cell = id + i * ITEMS;
+    const uint row = cell / (DEPTH / 4);
+    const uint p = cell % (DEPTH / 4) * 4;
+    ((__local float*)tiles->a[p + 0])[row] = share->a[i].x;
+    ((__local float*)tiles->a[p + 1])[row] = share->a[i].y;
+    ((__local float*)tiles->a[p + 2])[row] = share->a[i].z;
+    ((__local float*)tiles->a[p + 3])[row] = share->a[i].w;
+  }
+#pragma unroll
+  for (uint i = 0; i < B_LOADS; ++i) {
+    const uint cell = id + i * ITEMS;
+    if (cell < COL_QUADS * DEPTH) tiles->b[cell / COL_QUADS][cell % COL_QUADS] = share->b[i];
+  }
+}
+
+// A work-item's quads lie a group's width apart, so that neighbours use neighbouring banks.
+void read_factors(Factors* factors, __local const Tiles* tiles, uint p, uint x, uint y) {
+#if BFIRST
+#pragma unroll
+  for (uint j = 0; j < ITEM_COLS / 4; ++j) vstore4(tiles->b[p][j * GROUP_COLS + x], j, factors->b);
+#endif
+#pragma unroll
+  for (uint i = 0; i < ITEM_ROWS / 4; ++i) vstore4(tiles->a[p][i * GROUP_ROWS + y], i, factors->a);
+#if !BFIRST
+#pragma unroll
+  for (uint j = 0; j < ITEM_COLS / 4; ++j) vstore4(tiles->b[p][j * GROUP_COLS + x], j, factors->b);
+#endif
+}
+
+// Every other row runs backwards. So each multiply-add shares a factor with the one before it, and
+// the GPU has one register less to read.
+void accumulate(float sums[ITEM_ROWS][ITEM_COLS], const Factors* factors) {
+#if ORD==2
+#pragma unroll
+  for (uint i = 0; i < ITEM_ROWS; ++i) {
+#pragma unroll
+    for (uint step = 0; step < ITEM_COLS; ++step) {
+      const uint j = i % 2 == FLIP ? step : ITEM_COLS - 1 - step;
+      sums[i][j] += factors->a[i] * factors->b[j];
+    }
+  }
+#else
+#pragma unroll
+  for (uint j = 0; j < ITEM_COLS; ++j) {
+#pragma unroll
+    for (uint step = 0; step < ITEM_ROWS; ++step) {
+      const uint i = j % 2 == FLIP ? step : ITEM_ROWS - 1 - step;
+      sums[i][j] += factors->a[i] * factors->b[j];
+    }
+  }
+#endif
+}
+
+// Dimension 2 cuts k into slices. Each slice has a matrix of its own in `c`.
+__kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply_tiles(
+    __global const float* restrict a, __global const float* restrict b, __global float* restrict c,
+    uint m, uint n, uint k, uint slice_depth) {
+  __local Tiles tiles[2];
+  // Two rows of work-items take turns, so that a pair of neighbours reads the same quads of B.
+  const uint id = get_local_id(0);
+  const uint x = id / MAP % GROUP_COLS;
+  const uint y = id / (MAP * GROUP_COLS) * MAP + id % MAP;
+
+  const size_t left = get_group_id(0) * TILE_COLS;
+  const size_t top = get_group_id(1) * TILE_ROWS;
+  const size_t first = get_group_id(2) * slice_depth;
+  const uint depth = min(slice_depth, k - (uint)first);
+  Source source = {a + top * k + first, b + first * n + left, n, k, m - top, n - left};
+
+  // The odd steps of k come first, so that all tiles in the loop are whole.
+  Share share;
+  fetch(&share, &source, id, (depth - 1) % DEPTH + 1);
+  stash(&tiles[0], &share, id);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // The factors have two buffers as well, and are read a step ahead. So a tile's last step is
+  // multiplied after the barrier, and hides the wait for the next tile's first factors.
+  float sums[ITEM_ROWS][ITEM_COLS] = {{0}};
+  Factors factors[2];
+  read_factors(&factors[0], &tiles[0], 0, x, y);
+  uint current = 0;
+  for (uint to_come = (depth - 1) / DEPTH; to_come > 0; --to_come) {
+    fetch(&share, &source, id, DEPTH);
+#pragma unroll
+    for (uint p = 0; p < DEPTH; ++p) {
+      if (p == DEPTH - 1) {
+        current ^= 1;
+        stash(&tiles[current], &share, id);
+        barrier(CLK_LOCAL_MEM_FENCE);
+      }
+      read_factors(&factors[(p + 1) % 2], &tiles[current], (p + 1) % DEPTH, x, y);
+      accumulate(sums, &factors[p % 2]);
+    }
+  }
+#pragma unroll
+  for (uint p = 0; p < DEPTH; ++p) {
+    if (p < DEPTH - 1) read_factors(&factors[(p + 1) % 2], &tiles[current], p + 1, x, y);
+    accumulate(sums, &factors[p % 2]);
+  }
+
+  c += (get_group_id(2) * m + top) * n + left;
+#pragma unroll
+  for (uint i = 0; i < ITEM_ROWS; ++i) {
+    const uint row = 4 * (i / 4 * GROUP_ROWS + y) + i % 4;
+#pragma unroll
+    for (uint j = 0; j < ITEM_COLS / 4; ++j) {
+      if (row < source.rows) store_c(c + row * n, j * GROUP_COLS + x, source.cols, &sums[i][4 * j]);
+    }
+  }
+}
+#endif
+
+__kernel void add_slices(__global const float* slices, __global float* c, uint cells, uint count) {
+  const size_t cell = get_global_id(0);
+  if (cell >= cells) return;
+  float sum = 0;
+#pragma unroll 8
+  for (size_t slice = 0; slice < count; ++slice) sum += slices[slice * cells + cell];
+  c[cell] = sum;
+}
+
+// The CPU's kernel. A group is one work-item, and makes a block of C. It works on strips of A that
+// are STRIP_ROWS high, and panels of B that are 16 wide, BLOCK_DEPTH steps of k at a time.
+
+#define STRIP_ROWS 6  // The sums fill 12 of the 16 vector registers of AVX2.
+#define BLOCK_DEPTH 256
+
+// A float16 at any address of a float. vload16 says the same, but POCL makes slower code of it.
+typedef float16 __attribute__((aligned(4))) Unaligned16;
+
+// Of the 16 floats at `from`, only the first `count` need exist. The others come out as 0.
+float16 load_some(__global const float* from, uint count) {
+  if (count >= 16) return *(__global const Unaligned16*)from;
+  float some[16] = {0};
+  for (uint i = 0; i < count; ++i) some[i] = from[i];
+  return vload16(0, some);
+}
+
+void store_some(float16 values, __global float* to, uint count) {
+  if (count >= 16) {
+    *(__global Unaligned16*)to = values;
+  } else {
+    float some[16];
+    vstore16(values, 0, some);
+    for (uint i = 0; i < count; ++i) to[i] = some[i];
+  }
+}
+
+__kernel void multiply_blocks(__global const float* a, __global const float* b, __global float* c,
+                              uint m, uint n, uint k, uint block_rows, uint block_cols,
+                              __local float16* panels) {
+  const size_t top = get_global_id(0) * block_rows;
+  const size_t left = get_global_id(1) * block_cols;
+  const size_t bottom = min(top + block_rows, (size_t)m);
+  const size_t cols = min((size_t)block_cols, n - left);
+
+  for (size_t first = 0; first < k; first += BLOCK_DEPTH) {
+    const size_t depth = min((size_t)BLOCK_DEPTH, k - first);
+    for (size_t p = 0; p < depth; ++p) {
+      for (size_t col = 0; col < cols; col += 16) {
+        panels[col / 16 * (BLOCK_DEPTH + 1) + p] = load_some(b + (first + p) * n + left + col, cols - col);
+      }
+    }
+    for (size_t row = top; row < bottom; row += STRIP_ROWS) {
+      __global const float* strip[STRIP_ROWS];
+#pragma unroll
+      for (uint i = 0; i < STRIP_ROWS; ++i) strip[i] = a + min(row + i, bottom - 1) * k + first;
+      for (size_t col = 0; col < cols; col += 16) {
+        __local const float16* panel = panels + col / 16 * (BLOCK_DEPTH + 1);
+        float16 sums[STRIP_ROWS] = {0};
+#pragma unroll 4
+        for (size_t p = 0; p < depth; ++p) {
+#pragma unroll
+          for (uint i = 0; i < STRIP_ROWS; ++i) sums[i] += strip[i][p] * panel[p];
+        }
+#pragma unroll
+        for (uint i = 0; i < STRIP_ROWS; ++i) {
+          if (row + i >= bottom) break;
+          __global float* to = c + (row + i) * n + left + col;
+          store_some(first == 0 ? sums[i] : sums[i] + load_some(to, cols - col), to, cols - col);
+        }
+      }
+    }
+  }
+}
