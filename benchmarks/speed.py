@@ -209,7 +209,8 @@ class Bench:
     programs: dict[str, Program]
     all_met: bool = True
 
-    def measure(self, name: str, exercise: str, shape: Shape, pages: str = "reused") -> Timing:
+    def measure(self, name: str, exercise: str, shape: Shape, fresh: bool = False) -> Timing:
+        pages = "fresh" if fresh or self.device == "gpu" else "touched"
         program = self.programs[name]
         kernel = program.kernel or "none"
         output = run(program.executable, self.device, pages, kernel, FUNCTIONS[exercise], *shape)
@@ -268,13 +269,13 @@ def report_streams(bench: Bench, side: int) -> None:
     if bench.device != "cpu":
         return
 
-    heading("With fresh pages", "ms", "Of clpeak", "Page faults in a call", "With reused pages",
-            "Share of the time")  # fmt: skip
-    for name, reused in timings.items():
-        fresh = bench.measure(name, exercises[name], (side,), pages="fresh")
+    heading("With fresh pages", "ms", "Of clpeak", "Page faults in a call", "With touched pages",
+            "Time due to faults")  # fmt: skip
+    for name, touched in timings.items():
+        fresh = bench.measure(name, exercises[name], (side,), fresh=True)
         share = fresh.rate(STREAMS[name] * side**2) / peak
         row(label(name), fresh.milliseconds(), f"{share:.1%}", f"{fresh.page_faults:,}",
-            f"{reused.page_faults:,}", f"{1 - reused.seconds / fresh.seconds:.0%}")  # fmt: skip
+            f"{touched.page_faults:,}", f"{1 - touched.seconds / fresh.seconds:.0%}")  # fmt: skip
 
 
 def report_beside_cub(bench: Bench, names: list[str], side: int, things: str) -> None:

@@ -1,10 +1,10 @@
 // Times the host.cpp that it is linked with, and prints one line of JSON. speed.py builds it.
-// Usage: PROGRAM cpu|gpu fresh|reused KERNEL.cl|none FUNCTION SIZE...
-// `fresh` and `reused` say which pages of the host's memory a new buffer gets.
+// Usage: PROGRAM cpu|gpu fresh|touched KERNEL.cl|none FUNCTION SIZE...
+// With `touched`, every page of a new buffer is written to before the host.cpp gets the buffer.
 #include <cltutor/lab.hpp>
 #include <dlfcn.h>
-#include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cmath>
@@ -39,6 +39,28 @@ std::vector<cl::Event> commands;
 /// The time that a peer has counted for that call.
 double counted_seconds = 0;
 
+/// The queue that touches new buffers, or null if they stay fresh.
+const cl::CommandQueue* toucher = nullptr;
+long faults_of_touching = 0;
+
+long page_faults_so_far() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt - faults_of_touching;
+}
+
+/// A CPU's new buffer has no memory behind it yet. Whoever first writes to a page waits while the
+/// system finds one and clears it, and for an output that would be the kernel.
+void touch_pages(const cl::Buffer& buffer, std::size_t bytes) {
+  const long faults_before = page_faults_so_far();
+  auto* const mapped =
+      static_cast<char*>(toucher->enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE, 0, bytes));
+  for (std::size_t i = 0; i < bytes; i += getpagesize()) mapped[i] = 0;
+  toucher->enqueueUnmapMemObject(buffer, mapped);
+  toucher->finish();
+  faults_of_touching += page_faults_so_far() - faults_before;
+}
+
 /// Enqueues through the OpenCL library's function `name`, and keeps the command's event.
 template <typename... Arguments>
 cl_int record(const char* name, cl_event* wanted, Arguments... arguments) {
@@ -60,6 +82,16 @@ void count_seconds(double seconds) {
 
 // A program's own definitions come before a library's, also for the calls that CLBlast makes.
 extern "C" {
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,
+                      cl_int* status) {
+  const auto create = reinterpret_cast<decltype(&clCreateBuffer)>(dlsym(RTLD_NEXT, __func__));
+  cl_mem buffer = create(context, flags, bytes, host, status);
+  if (toucher != nullptr && buffer != nullptr && host == nullptr) {
+    touch_pages(cl::Buffer(buffer, /*retainObject=*/true), bytes);
+  }
+  return buffer;
+}
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
@@ -149,19 +181,6 @@ std::vector<T> random_values(std::size_t count, std::uint64_t state) {
 
 void expect(bool is_right) {
   if (!is_right) throw std::runtime_error("the result is wrong");
-}
-
-/// A CPU's buffers come from malloc, which takes large blocks fresh from the system and gives them
-/// back when they are freed. Then each call's kernels pay for the first touch of every page.
-void reuse_pages() {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
-}
-
-long page_faults_so_far() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_minflt;
 }
 
 struct Call {
@@ -297,11 +316,11 @@ std::vector<Call> measure_linked(Lab& lab, const std::string& function,
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() < 6) {
     throw std::runtime_error(
-        "the arguments are cpu|gpu fresh|reused KERNEL.cl|none FUNCTION SIZE...");
+        "the arguments are cpu|gpu fresh|touched KERNEL.cl|none FUNCTION SIZE...");
   }
-  if (arguments[2] == "reused") reuse_pages();
   const Found found = first_device(arguments[1] == "cpu" ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
   Lab lab = make_lab(found.device, arguments[3]);
+  if (arguments[2] == "touched") toucher = &lab.queue;
   std::vector<std::size_t> sizes;
   for (const std::string& size : std::span(arguments).subspan(5)) sizes.push_back(std::stoul(size));
   const std::vector<Call> calls = measure_linked(lab, arguments[4], sizes);
