@@ -9,17 +9,11 @@ namespace {
 
 // These repeat the sizes in kernel.cl.
 constexpr std::size_t depth = 8;
-constexpr std::size_t strip_rows = 6;
 constexpr std::size_t panel_width = 16;
 constexpr std::size_t panel_bytes = (256 + 1) * sizeof(cl_float16);
 
 std::size_t divide_up(std::size_t count, std::size_t divisor) {
   return (count + divisor - 1) / divisor;
-}
-
-// The length of a part, if `count` is cut into at most `parts`, each a multiple of `unit`.
-std::size_t part_of(std::size_t count, std::size_t parts, std::size_t unit) {
-  return divide_up(count, parts * unit) * unit;
 }
 
 struct Product {
@@ -29,6 +23,9 @@ struct Product {
   cl::Buffer a{};
   cl::Buffer b{};
   cl::Buffer c{};
+
+  // Whether the rows of all three matrices consist of whole float4s.
+  [[nodiscard]] bool is_aligned() const { return n % 4 == 0 && k % 4 == 0; }
 };
 
 void set_arguments(cl::Kernel& kernel, const auto&... arguments) {
@@ -41,18 +38,17 @@ struct Tiling {
   std::size_t cols = 0;
   std::size_t item_rows = 0;
   std::size_t item_cols = 0;
-  // Measured on an H100: the time of a multiply-add, and the steps of k that a tile's start and
-  // end are worth. A large tile is alone on its compute unit, so nothing hides those.
-  double cost = 0;
-  double overhead = 0;
+  // The relative time of a multiply-add, as measured on an H100.
+  double aligned_cost = 0;
+  double unaligned_cost = 0;
 
   [[nodiscard]] std::size_t items() const { return rows / item_rows * (cols / item_cols); }
 };
 
 constexpr std::array tilings{
-    Tiling{.rows = 256, .cols = 128, .item_rows = 16, .item_cols = 8, .cost = 1, .overhead = 32},
-    Tiling{.rows = 128, .cols = 96, .item_rows = 8, .item_cols = 12, .cost = 1.1, .overhead = 8},
-    Tiling{.rows = 64, .cols = 128, .item_rows = 8, .item_cols = 8, .cost = 1.1, .overhead = 8},
+    Tiling{128, 128, 16, 8, 1.0, 1.2},
+    Tiling{128, 96, 8, 12, 1.15, 1.2},
+    Tiling{64, 128, 8, 8, 1.1, 1.1},
 };
 
 struct Plan {
@@ -62,7 +58,7 @@ struct Plan {
 
 // A rough time, in multiply-adds of the busiest compute unit.
 double estimate(const Plan& plan, const Product& product, std::size_t units) {
-  constexpr double waiting = 3000;  // In each step of k, whatever the number of groups.
+  constexpr double waiting = 1000;  // In each step of k, whatever the number of groups.
   constexpr double launch = 1e6;
   constexpr double round_trip = 50;  // Of a float, to global memory and back.
 
@@ -70,19 +66,21 @@ double estimate(const Plan& plan, const Product& product, std::size_t units) {
   const std::size_t slices = divide_up(product.k, plan.slice_depth);
   const std::size_t tiles = divide_up(product.m, tiling.rows) * divide_up(product.n, tiling.cols);
   const std::size_t outputs = divide_up(tiles * slices, units) * tiling.rows * tiling.cols;
-  const double multiply = (outputs * tiling.cost + waiting) * (plan.slice_depth + tiling.overhead);
+  const double cost = product.is_aligned() ? tiling.aligned_cost : tiling.unaligned_cost;
+  // A tile's start and end take about as long as one more round.
+  const double multiply = (outputs * cost + waiting) * (plan.slice_depth + depth);
   if (slices == 1) return multiply;
   return multiply + launch + round_trip * slices * product.m * product.n / units;
 }
 
-// Large tiles are the fastest, but waste the most at the edges. Where there are too few tiles to
+// Large tiles load the least, but waste the most at the edges. Where there are too few tiles to
 // keep all compute units busy, slices of k make more groups.
 Plan best_plan(const Product& product, std::size_t units) {
   Plan best;
   double shortest = std::numeric_limits<double>::infinity();
   for (const Tiling& tiling : tilings) {
     for (std::size_t slices = 1; slices <= 4 * units; ++slices) {
-      const Plan plan{tiling, part_of(product.k, slices, depth)};
+      const Plan plan{tiling, divide_up(product.k, slices * depth) * depth};
       if (const double time = estimate(plan, product, units); time < shortest) {
         shortest = time;
         best = plan;
@@ -119,7 +117,8 @@ void multiply_tiles(cltutor::Lab& lab, const Product& product) {
   const cl::Buffer sums =
       slices == 1 ? c : cl::Buffer(lab.context, CL_MEM_READ_WRITE, slices * cells * sizeof(float));
 
-  cl::Kernel multiply(program_for(lab, tiling, n % 4 == 0 && k % 4 == 0), "multiply_tiles");
+  const cl::Program& program = program_for(lab, tiling, product.is_aligned());
+  cl::Kernel multiply(program, "multiply_tiles");
   set_arguments(multiply, a, b, sums, m, n, k, static_cast<cl_uint>(slice_depth));
   const cl::NDRange range(divide_up(n, tiling.cols) * tiling.items(), divide_up(m, tiling.rows),
                           slices);
@@ -127,7 +126,7 @@ void multiply_tiles(cltutor::Lab& lab, const Product& product) {
   if (slices == 1) return;
 
   constexpr std::size_t group_size = 256;
-  cl::Kernel add(lab.program, "add_slices");
+  cl::Kernel add(program, "add_slices");
   set_arguments(add, sums, c, static_cast<cl_uint>(cells), static_cast<cl_uint>(slices));
   lab.queue.enqueueNDRangeKernel(add, cl::NullRange, divide_up(cells, group_size) * group_size,
                                  group_size);
@@ -138,16 +137,15 @@ void multiply_blocks(cltutor::Lab& lab, const Product& product) {
   // A block's panels should stay in the second-level cache.
   const std::size_t most_panels =
       std::min<std::size_t>(16, lab.device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / panel_bytes);
-  const std::size_t cols = part_of(n, divide_up(n, most_panels * panel_width), panel_width);
-  const std::size_t across = divide_up(n, cols);
-  // Every block packs its own panels, so there are only as many as share out evenly over the cores.
+  const std::size_t across = divide_up(n, most_panels * panel_width);
+  // Blocks above each other pack the same panels, so there are only as many as make the number of
+  // blocks a multiple of the cores.
   const std::size_t cores = lab.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-  const std::size_t rows = part_of(m, cores / std::gcd(cores, across), strip_rows);
+  const std::size_t down = cores / std::gcd(cores, across);
 
   cl::Kernel kernel(lab.program, "multiply_blocks");
-  set_arguments(kernel, a, b, c, m, n, k, static_cast<cl_uint>(rows), static_cast<cl_uint>(cols),
-                cl::Local(cols / panel_width * panel_bytes));
-  lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, {divide_up(m, rows), across}, {1, 1});
+  set_arguments(kernel, a, b, c, m, n, k, cl::Local(most_panels * panel_bytes));
+  lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, {across, down}, {1, 1});
 }
 
 cl::Buffer upload(cltutor::Lab& lab, std::span<const float> matrix) {

@@ -10,7 +10,7 @@ constexpr cl_uint digits = 1 << digit_bits;
 constexpr cl_uint group_size = digits;
 constexpr cl_uint small_tile = 7 * group_size;
 
-constexpr cl_uint large_tile = 31 * group_size;
+constexpr cl_uint large_tile = 27 * group_size;
 constexpr cl_uint band = 128;  // The rows of the table that one group scans.
 
 cl_uint divide_up(cl_uint count, cl_uint divisor) {

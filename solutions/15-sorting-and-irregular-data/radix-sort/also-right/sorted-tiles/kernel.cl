@@ -3,7 +3,8 @@
 #define DIGITS 256
 #define GROUP DIGITS
 
-// The keys of a work-item. An odd number of them keeps its neighbours in other banks.
+// The keys of a work-item. The number is odd, so that neighbours start in different banks.
+// For a long input, the host builds this file again with more.
 #ifndef KEYS
 #define KEYS 7
 #endif
@@ -58,8 +59,8 @@ __kernel void scan_columns(__global uint* table, uint rows, uint band, __global 
   totals[get_global_id(0)] = sum;
 }
 
-// While the entries are in registers, the tile's room serves for counting. So 31 keys for each
-// work-item fit into 32 KiB.
+// While the entries are in registers, the tile's room serves for counting. So a large tile fits
+// into 32 KiB.
 typedef union {
   uint tile[TILE];
   struct {
@@ -92,23 +93,6 @@ uint sum_before(uint own, __local Room* room) {
 // Replaces each counter by the sum of those before it, row after row.
 void scan_counters(__local Room* room) {
   const uint id = get_local_id(0);
-#if PAIRS
-  __local uint4* run = (__local uint4*)room->runs + 2 * id;
-  const uint4 lo = run[0], hi = run[1];
-  uint pairs[8] = {lo.x, lo.y, lo.z, lo.w, hi.x, hi.y, hi.z, hi.w};
-  uint own = 0;
-#pragma unroll
-  for (uint i = 0; i < 8; ++i) own += pairs[i];
-  uint sum = sum_before(own % 65536 + own / 65536, room);
-#pragma unroll
-  for (uint i = 0; i < 8; ++i) {
-    const uint p = pairs[i];
-    pairs[i] = sum * 0x10001 + (p << 16);
-    sum += p * 0x10001 >> 16;
-  }
-  run[0] = (uint4)(pairs[0], pairs[1], pairs[2], pairs[3]);
-  run[1] = (uint4)(pairs[4], pairs[5], pairs[6], pairs[7]);
-#else
   ushort run[16];
   vstore16(room->runs[id], 0, run);
   uint sum = 0;
@@ -119,7 +103,6 @@ void scan_counters(__local Room* room) {
     sum += counter;
   }
   room->runs[id] = vload16(0, run) + (ushort)sum_before(sum, room);
-#endif
 }
 
 // A pair is sorted by way of an entry, which is one word. Its lowest 8 bits are the digit, the next
@@ -177,9 +160,9 @@ void store(__global uint* out, const uint* own, const uint* entries, uint size, 
 // Before a tile's first key with some digit come all smaller digits, which `totals` counts, and
 // the same digit in earlier bands and in the earlier tiles of this band.
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void move_pairs(
-    __global const uint* keys, __global const uint* values, uint count, uint shift,
+    __global const uint* keys, __global const uint* restrict values, uint count, uint shift,
     __global const uint* table, __global const uint* bands, uint band, __global const uint* totals,
-    __global uint* keys_out, __global uint* values_out) {
+    __global uint* restrict keys_out, __global uint* restrict values_out) {
   __local Room room;
   __local uint offsets[DIGITS];
   const uint id = get_local_id(0);
@@ -201,13 +184,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void move_pairs(
   sort_tile(&room, 4);
 
   // The keys are loaded again, mostly from the cache, since keeping them takes too many registers.
-#if LOADS==0
   load(own, keys + first, size);
-#elif LOADS==1
-  uint vals[KEYS]; load(vals, values + first, size);
-#elif LOADS==3
-  load(own, values + first, size);
-#endif
 
   // Each digit's first entry turns its offset into the way from the tile to the output.
   uint entries[KEYS];
@@ -218,21 +195,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void move_pairs(
     const uint digit = entries[i] % DIGITS;
     if (at > 0 && room.tile[at - 1] % DIGITS != digit) offsets[digit] -= at;
   }
-#if LOADS==0
   store(keys_out, own, entries, size, &room, offsets);
   load(own, values + first, size);
   store(values_out, own, entries, size, &room, offsets);
-#elif LOADS==1
-  load(own, keys + first, size);
-  store(keys_out, own, entries, size, &room, offsets);
-  store(values_out, vals, entries, size, &room, offsets);
-#elif LOADS==2
-  store(keys_out, own, entries, size, &room, offsets);
-  load(own, values + first, size);
-  store(values_out, own, entries, size, &room, offsets);
-#else
-  store(values_out, own, entries, size, &room, offsets);
-  load(own, keys + first, size);
-  store(keys_out, own, entries, size, &room, offsets);
-#endif
 }
