@@ -10,7 +10,6 @@ namespace {
 // These repeat the sizes in kernel.cl.
 constexpr std::size_t depth = 8;
 constexpr std::size_t panel_width = 16;
-constexpr std::size_t panel_bytes = (256 + 1) * sizeof(cl_float16);
 
 std::size_t divide_up(std::size_t count, std::size_t divisor) {
   return (count + divisor - 1) / divisor;
@@ -134,9 +133,14 @@ void multiply_tiles(cltutor::Lab& lab, const Product& product) {
 
 void multiply_blocks(cltutor::Lab& lab, const Product& product) {
   const auto& [m, n, k, a, b, c] = product;
-  // A block's panels should stay in the second-level cache.
-  const std::size_t most_panels =
-      std::min<std::size_t>(16, lab.device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / panel_bytes);
+  // A strip of A should stay in the first-level cache, and a block's panels in the second.
+  constexpr std::size_t deepest = 512;
+  constexpr std::size_t panel_cache = std::size_t{264} << 10;
+  const std::size_t bytes =
+      std::min<std::size_t>(panel_cache, lab.device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+  const std::size_t panel_rows = bytes / sizeof(cl_float16);
+  const std::size_t panel_depth = divide_up(k, divide_up(k, std::min(deepest, panel_rows - 1)));
+  const std::size_t most_panels = panel_rows / (panel_depth + 1);
   const std::size_t across = divide_up(n, most_panels * panel_width);
   // Blocks above each other pack the same panels, so there are only as many as make the number of
   // blocks a multiple of the cores.
@@ -144,7 +148,7 @@ void multiply_blocks(cltutor::Lab& lab, const Product& product) {
   const std::size_t down = cores / std::gcd(cores, across);
 
   cl::Kernel kernel(lab.program, "multiply_blocks");
-  set_arguments(kernel, a, b, c, m, n, k, cl::Local(most_panels * panel_bytes));
+  set_arguments(kernel, a, b, c, m, n, k, static_cast<cl_uint>(panel_depth), cl::Local(bytes));
   lab.queue.enqueueNDRangeKernel(kernel, cl::NullRange, {across, down}, {1, 1});
 }
 

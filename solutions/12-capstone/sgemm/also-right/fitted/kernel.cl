@@ -205,11 +205,7 @@ __kernel void add_slices(__global const float* slices, __global float* c, uint c
 // The CPU's kernel. A group is one work-item, and makes a block of C. It multiplies strips of A,
 // which are STRIP_ROWS high, with panels of B, which are 16 wide.
 
-#define STRIP_ROWS 6     // The sums fill 12 of the 16 vector registers of AVX2.
-#define PANEL_DEPTH 256  // So many steps of k at a time keep a strip in the first-level cache.
-
-// The spare row keeps the panels from competing for the same places in the cache.
-typedef float16 Panel[PANEL_DEPTH + 1];
+#define STRIP_ROWS 6  // The sums fill 12 of the 16 vector registers of AVX2.
 
 // Where part number `i` begins, if `count` is cut into `parts` as evenly as whole units allow.
 size_t start_of(size_t i, size_t parts, size_t count, size_t unit) {
@@ -252,23 +248,25 @@ void multiply_strip(__global const float* a, __local const float16* panel, __glo
 }
 
 __kernel void multiply_blocks(__global const float* a, __global const float* b, __global float* c,
-                              uint m, uint n, uint k, __local Panel* panels) {
+                              uint m, uint n, uint k, uint panel_depth, __local float16* panels) {
   const size_t left = start_of(get_global_id(0), get_global_size(0), n, 16);
   const size_t right = start_of(get_global_id(0) + 1, get_global_size(0), n, 16);
   const size_t top = start_of(get_global_id(1), get_global_size(1), m, STRIP_ROWS);
   const size_t bottom = start_of(get_global_id(1) + 1, get_global_size(1), m, STRIP_ROWS);
+  // A spare row keeps the panels from competing for the same places in the cache.
+  const size_t pitch = panel_depth + 1;
 
-  for (size_t first = 0; first < k; first += PANEL_DEPTH) {
-    const size_t depth = min((size_t)PANEL_DEPTH, k - first);
+  for (size_t first = 0; first < k; first += panel_depth) {
+    const size_t depth = min((size_t)panel_depth, k - first);
     for (size_t p = 0; p < depth; ++p) {
       for (size_t col = left; col < right; col += 16) {
-        pack(&panels[(col - left) / 16][p], b + (first + p) * n + col, n - col);
+        pack(panels + (col - left) / 16 * pitch + p, b + (first + p) * n + col, n - col);
       }
     }
     for (size_t row = top; row < bottom; row += STRIP_ROWS) {
       for (size_t col = left; col < right; col += 16) {
-        multiply_strip(a + row * k + first, panels[(col - left) / 16], c + row * n + col, n, k,
-                       m - row, n - col, depth, first > 0);
+        multiply_strip(a + row * k + first, panels + (col - left) / 16 * pitch, c + row * n + col,
+                       n, k, m - row, n - col, depth, first > 0);
       }
     }
   }
