@@ -55,8 +55,6 @@ LOWER_RUNGS = [
     "sgemm/also-right/vector-loads",
 ]
 TOP_RUNGS = ["sgemm", FASTEST_SGEMM]
-# Close rivals take turns, so that a slow spell of the machine does not hit just one of them.
-TURNS = 3
 PARTS = ["streams", "cub", "ladder", "shapes"]
 
 Shape = tuple[int, ...]
@@ -75,6 +73,8 @@ class Plan:
     # m, n and k: one past whole tiles, small, primes, tall, shallow and deep.
     shapes: list[Shape]
     times_blas_on_shapes: float
+    # Close rivals take turns, so that a slow spell of the machine does not hit just one of them.
+    turns: int
 
 
 PLANS = {
@@ -90,6 +90,7 @@ PLANS = {
             (20000, 80, 2000), (8000, 8000, 72), (300, 200, 50000),
         ],
         times_blas_on_shapes=0.8,
+        turns=1,
     ),
     "cpu": Plan(
         stream_side=4096,
@@ -103,6 +104,7 @@ PLANS = {
             (5000, 80, 500), (2000, 2000, 72), (300, 200, 5000),
         ],
         times_blas_on_shapes=0.85,
+        turns=7,
     ),
 }  # fmt: skip
 
@@ -218,7 +220,7 @@ class Bench:
 
     def compare(self, names: list[str], exercise: str, shape: Shape) -> dict[str, Timing]:
         timings = {name: self.measure(name, exercise, shape) for name in names}
-        for _ in range(TURNS - 1):
+        for _ in range(PLANS[self.device].turns - 1):
             for name in names:
                 timings[name].calls += self.measure(name, exercise, shape).calls
         return timings
@@ -343,6 +345,8 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     plan = PLANS[options.device]
+    # Otherwise POCL's threads often wake on the same core, and a short kernel gets only that one.
+    os.environ.setdefault("POCL_AFFINITY", "1")
     stream_side = options.stream_side or plan.stream_side
     parts = [part for part in options.only if part != "cub" or options.device == "gpu"]
     needs = {
