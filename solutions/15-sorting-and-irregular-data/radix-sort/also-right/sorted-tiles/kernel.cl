@@ -186,7 +186,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void move_pairs(
   // The keys are loaded again, mostly from the cache, since keeping them takes too many registers.
   load(own, keys + first, size);
 
-  // Each digit's first entry turns its offset into the way from the tile to the output.
+  // Each digit's first entry takes its own place off the offset, which then suits all the others.
   uint entries[KEYS];
 #pragma unroll
   for (uint i = 0; i < KEYS; ++i) {
