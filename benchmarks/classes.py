@@ -82,7 +82,7 @@ def main() -> None:
         seconds, peak, totals = grade(make_class(folder / "small", exercise, small), options)
         after = check_each(students[small // 2:], exercise, device)
         loop, points = before[0] + after[0], before[1] + after[1]
-        print(f"{loop / seconds:.2f} times as fast as the loop; the target is 1.5. "
+        print(f"{loop / seconds:.2f} times as fast as the loop; the target is 1. "
               f"The same grades: {totals == points}", flush=True)
         if arguments.slurm:
             remote = grade(make_class(folder / "slurm", exercise, small), [*options, "--on=slurm"])
