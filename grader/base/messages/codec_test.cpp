@@ -33,8 +33,10 @@ TEST_CASE("what is no message is ignored") {
 }
 
 TEST_CASE("numbers that no program could have counted do not get through") {
-  const Returned returned = std::get<Returned>(decode("[4,[-1,1e308,1,false,false,null]]").value());
+  const Returned returned =
+      std::get<Returned>(decode("[4,[-1,1e308,1,false,false,null,-1]]").value());
   CHECK(returned.wall_seconds == 0);
   CHECK(returned.kernel_seconds == 1e18);
-  CHECK_FALSE(decode("[4,[0,0,1e308,false,false,null]]"));
+  CHECK(returned.driver_seconds == 0);
+  CHECK_FALSE(decode("[4,[0,0,1e308,false,false,null,0]]"));
 }
