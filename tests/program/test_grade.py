@@ -200,7 +200,7 @@ class Grade(User):
 
     def test_a_submission_that_trips_the_grader_is_flagged_alone(self):
         # It cuts off the file in which its outputs travel, as soon as they are in it.
-        cuts = """std::string line = "\\n[4,[0,0,1,false,false,null]]\\n";
+        cuts = """std::string line = "\\n[4,[0,0,1,false,false,null,0]]\\n";
                   (void)!ftruncate(4, 0); (void)!write(3, line.data(), line.size()); pause();"""
         self.write(below("class/odd", doing(cuts, ["unistd.h"])))
         self.write(below("class/plain", BROKEN))
