@@ -1,6 +1,8 @@
 #include <cltutor/catch.hpp>
 
+#include "base/files.hpp"
 #include "base/messages/message.hpp"
+#include "base/text.hpp"
 
 using namespace cltutor;
 
@@ -39,4 +41,15 @@ TEST_CASE("numbers that no program could have counted do not get through") {
   CHECK(returned.kernel_seconds == 1e18);
   CHECK(returned.driver_seconds == 0);
   CHECK_FALSE(decode("[4,[0,0,1e308,false,false,null,0]]"));
+}
+
+TEST_CASE("the fuzzer's seeds are still messages, so that it gets past the codec") {
+  for (const char* name : {"trace", "failures", "plan"}) {
+    const std::string seed =
+        read_file(fs::path(CLTUTOR_SOURCE_FOLDER) / "tests/fuzz/corpus" / name);
+    for (const std::string& line : lines_of(seed.substr(1))) {
+      INFO(line);
+      CHECK(decode(line));
+    }
+  }
 }
