@@ -289,7 +289,8 @@ class Picture(Visitor):
             self.see("[data-sight]").click()
 
         self.write(below("racing", RACING))
-        self.cltutor("check", "tiled-transpose", "--from", "racing", "--html", "race.html", status=1)
+        self.cltutor("check", "tiled-transpose", "--from", "racing", "--html", "race.html",
+                     status=1)
         visit("race.html")
         self.step_through_the_race()
         self.assertEqual(self.all("[name=launch]"), [])
