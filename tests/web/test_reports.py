@@ -51,7 +51,8 @@ class Reports(User):
             self.assertTrue(find(".sectors .link"))
             emulate(driver, 360, 900, False)
             self.assertLess(min(word.rect["x"] for word in words), 200)
-            self.assertEqual([each.get_attribute("class") for each in find("svg.timeline rect")],
+            bars = find("figure.timeline rect")
+            self.assertEqual([each.get_attribute("class") for each in bars],
                              ["upload", "kernel", "download"])
 
             visit(wrong)

@@ -254,7 +254,7 @@ void read(const Json& json, T& value) {
     value = held.is_number() ? Figure(json.at(0), held.get<double>())
                              : Figure(json.at(0), held.get<std::string>());
   } else if constexpr (requires { value.has_value(); }) {
-    if (!json.is_null()) read(json, value.emplace());
+    if (!json.is_null()) read(json, value.emplace(typename T::value_type{}));
   } else if constexpr (requires { value.begin(); }) {
     if constexpr (requires { value.resize(0); }) value.resize(json.size());
     for (std::size_t i = 0; i < value.size(); ++i) read(json.at(i), value[i]);

@@ -101,7 +101,7 @@ class Launcher {
     const std::vector<std::size_t>& sizes =
         parameter.space == AddressSpace::local && !asked_.local.empty() ? asked_.local
                                                                         : asked_.global;
-    const std::string extent = fmt::format("{}", fmt::join(sizes.rbegin(), sizes.rend(), " x "));
+    std::string extent = fmt::format("{}", fmt::join(sizes.rbegin(), sizes.rend(), " x "));
     if (parameter.space == AddressSpace::local) return extent;
     const bool is_input =
         contains(parameter.qualifiers, "const") || parameter.access == "read_only";
