@@ -10,10 +10,16 @@ endfunction()
 
 # A folder's files are compiled as one, which takes a fraction of the time: they use the same
 # templates. So two files of a folder cannot both have a private function of the same name.
+# Subfolders that are named here count as part of their folder.
+set(compiled_with_parent base/lab verdict/budgets execute/build execute/run cli/verify)
 function(compile_by_folder target)
   get_target_property(files ${target} SOURCES)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder OUTPUT_VARIABLE own)
+    if(own IN_LIST compiled_with_parent)
+      cmake_path(GET folder PARENT_PATH folder)
+    endif()
     cmake_path(GET folder FILENAME group)
     if(file MATCHES "/api_[a-z]+\\.cpp$")  # These stand outside the tracer's namespace.
       set(group api)

@@ -64,6 +64,10 @@ LoadedExecutable loaded_executable() {
   return range;
 }
 
+void prefer_large_pages(std::span<std::byte> mapping) {
+  madvise(mapping.data(), mapping.size(), MADV_HUGEPAGE);
+}
+
 void take_pages(std::span<std::byte> mapping) {
   constexpr int populate_write = 23;  // Since Linux 5.14. An older one ignores it.
   madvise(mapping.data(), mapping.size(), populate_write);

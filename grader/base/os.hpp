@@ -25,6 +25,8 @@ struct LoadedExecutable {
 };
 LoadedExecutable loaded_executable();
 
+/// Before they are touched.
+void prefer_large_pages(std::span<std::byte> mapping);
 /// Gets the pages of a fresh mapping at once, which is quicker than a fault for each.
 void take_pages(std::span<std::byte> mapping);
 

@@ -25,6 +25,7 @@ namespace {
 constexpr rlim_t usual_stack_bytes = 8 << 20;
 
 std::atomic<bool> interrupted = false;
+thread_local std::stop_token thread_stop;
 
 // Any other child of ours is an orphan that we adopted from a program that we ran.
 std::mutex children_mutex;
@@ -253,7 +254,11 @@ void catch_interrupts() {
 }
 
 void throw_if_interrupted() {
-  if (interrupted) throw Interrupted();
+  if (interrupted || thread_stop.stop_requested()) throw Interrupted();
+}
+
+void interrupt_thread_on(std::stop_token stop) {
+  thread_stop = std::move(stop);
 }
 
 void raise_interrupt() {

@@ -6,6 +6,7 @@
 #include <exception>
 #include <map>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,8 @@ class Interrupted : public std::exception {};
 /// A closed pipe counts as Ctrl-C, and a limit on the size of files as a failed write.
 void catch_interrupts();
 void throw_if_interrupted();
+/// From now on, a request to stop counts as Ctrl-C in the calling thread.
+void interrupt_thread_on(std::stop_token stop);
 /// For a command that answers Ctrl-C by telling what it has. A second one ends that too.
 void forget_interrupt();
 /// Does what Ctrl-C does.

@@ -9,7 +9,7 @@ namespace cltutor {
 
 void in_slices(std::size_t count, std::size_t element_bytes,
                const std::function<void(std::size_t, std::size_t)>& work) {
-  constexpr std::size_t least_bytes = 4 << 20;
+  constexpr std::size_t least_bytes = 1 << 20;
   constexpr std::size_t most_slices = 8;
   const std::size_t worth = std::min(count * element_bytes / least_bytes, most_slices);
   const std::size_t slices = worth < 2 ? 1 : std::min(worth, os::usable_cores());

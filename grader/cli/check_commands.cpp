@@ -212,7 +212,7 @@ std::string snapshot(const fs::path& folder, const Exercise& exercise) {
 void wait_for_save(const fs::path& folder, const Exercise& exercise, const std::string& checked) {
   // An editor may save in several steps, so wait until two looks agree.
   for (std::string before = checked;;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
     throw_if_interrupted();
     const std::string now = snapshot(folder, exercise);
     if (now != checked && now == before) return;

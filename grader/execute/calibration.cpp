@@ -53,9 +53,10 @@ std::size_t timed_array_bytes(const Device& device, const DeviceLimits& limits) 
   return std::max(base_array_bytes, std::min({wanted, fits, 64 * mebibyte}));
 }
 
-Calibration::Calibration(Kit kit, Device device)
+Calibration::Calibration(Kit kit, Device device, std::function<void()> before_measuring)
     : kit_(std::move(kit)),
       device_(std::move(device)),
+      before_measuring_(std::move(before_measuring)),
       probes_(read_probes(kit_.root / "kernels/probes.toml")) {}
 
 Prober& Calibration::prober() {
@@ -73,6 +74,7 @@ Calibration::Numbers Calibration::remembered(const std::string& what, std::size_
   Numbers numbers{std::istream_iterator<double>(stored), {}};
   if (numbers.size() == count) return numbers;
 
+  before_measuring_();
   load_ = {};
   numbers = measure();
   saw_busy_machine_ |= load_.is_busy();

@@ -31,7 +31,9 @@ struct Variation {
 /// was busy.
 class Calibration {
  public:
-  Calibration(Kit kit, Device device);
+  /// `before_measuring` is called whenever an answer has not been kept.
+  Calibration(
+      Kit kit, Device device, std::function<void()> before_measuring = [] {});
 
   DeviceLimits limits();
 
@@ -65,6 +67,7 @@ class Calibration {
 
   Kit kit_;
   Device device_;
+  std::function<void()> before_measuring_;
   ProbeSet probes_;
   std::optional<Prober> prober_;
   LoadWatch load_;

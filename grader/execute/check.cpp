@@ -7,6 +7,7 @@
 #include "execute/run/line_table.hpp"
 #include "execute/run/prober.hpp"
 #include "execute/subject.hpp"
+#include "execute/timing_ahead.hpp"
 #include "verdict/run_findings.hpp"
 
 namespace cltutor {
@@ -36,31 +37,56 @@ Evidence run_simulated_stages(const Subject& subject, Evidence own,
   return own;
 }
 
+/// Makes the sessions on the device ahead of their stages, and returns that of `results`.
+std::unique_ptr<Session> start_ahead(const Subject& subject, TimingAhead& timing) {
+  const Device& device = subject.options.device;
+  if (!subject.options.is_awaited || !subject.device_lacks().empty()) return nullptr;
+  std::unique_ptr<Session> results;
+  if (subject.wants(Stage::results)) results = subject.open(subject.on_device());
+  if (subject.wants(Stage::timing) && !subject.exercise.project &&
+      !shapes_on(device, subject.exercise).empty()) {
+    std::unique_ptr<Session> timed = subject.open(subject.timed_on_device());
+    if (results) timed->copy_driver_cache(*results);
+    if (device.device_class != DeviceClass::cpu) timed->launch();
+    timing.start(subject, std::move(timed));
+  }
+  if (results) results->launch();
+  return results;
+}
+
 /// The simulator needs no driver, so it starts while that is still building the kernel, and goes on
 /// side by side with `results`.
-Evidence run_untimed_stages(Subject& subject, std::unique_ptr<Session>& timed) {
+Evidence run_untimed_stages(Subject& subject, TimingAhead& timing) {
   const Evidence setting = subject.setting();
   Evidence evidence = setting;
   std::atomic<bool> given_up = false;
-  const auto simulate = [&] { return run_simulated_stages(subject, setting, given_up); };
+  const auto simulate = [&] {
+    Evidence own = run_simulated_stages(subject, setting, given_up);
+    if (is_right_and_safe(judge_safety(subject.exercise, own).findings)) timing.let_warm_up();
+    return own;
+  };
   std::future<Evidence> simulating;
   std::unique_ptr<Session> on_device;
+  // A GPU's driver takes long to start. A CPU's takes long to build, which its cache then spares.
+  const bool is_cpu = subject.options.device.device_class == DeviceClass::cpu;
   evidence.build = build_stage(subject, setting, Builder::Flavour::plain, [&] {
     simulating = std::async(std::launch::async, simulate);
-    if (!subject.starts_ahead()) return;
-    if (subject.wants(Stage::results)) (on_device = subject.open(subject.on_device()))->launch();
-    if (subject.wants(Stage::timing) &&
-        !shapes_on(subject.options.device, subject.exercise).empty())
-      (timed = subject.open_timed())->launch();
+    if (!is_cpu) on_device = start_ahead(subject, timing);
   });
   given_up = evidence.build.failure || evidence.build.kernel;
   if (given_up) return evidence;
+  if (is_cpu) on_device = start_ahead(subject, timing);
   subject.tell_stage(Stage::build, {});
   if (subject.wants(Stage::results) && setting.has_results()) {
     evidence.results = results_stage(subject, setting, evidence.picture, std::move(on_device));
     const StageResult results = judge_results(subject.exercise, setting, evidence.results);
     given_up = has_error(results.findings, {Code::timeout, Code::limit});
-    if (!has_error(results.findings)) subject.tell_stage(Stage::results, results);
+    if (has_error(results.findings)) {
+      timing.abandon();
+    } else {
+      timing.let_warm_up();
+      subject.tell_stage(Stage::results, results);
+    }
   }
   Evidence simulated;
   try {
@@ -148,13 +174,15 @@ struct Check::State {
   Evidence evidence{};
   bool can_be_timed = false;
   std::unique_ptr<Session> standing_by{};
+  TimingAhead ahead{};
 };
 
 Check::Check(const Builder& builder, const Exercise& exercise, const Submission& submission,
              const CheckOptions& options)
     : state_(new State{{builder, exercise, submission, options}}) {
-  auto& [subject, evidence, can_be_timed, standing_by] = *state_;
-  evidence = run_untimed_stages(subject, standing_by);
+  auto& [subject, evidence, can_be_timed, standing_by, ahead] = *state_;
+  evidence = run_untimed_stages(subject, ahead);
+  if (!Standing(exercise, evidence).is_right_and_safe()) ahead.abandon();
   follow_up(subject, evidence);
   if (Standing(exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);
@@ -163,7 +191,7 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
     evidence.measured_seconds = measure_project(subject);
   can_be_timed = subject.wants(Stage::timing) && evidence.device_lacks.empty() &&
                  Standing(exercise, evidence).is_right_and_safe();
-  if (!can_be_timed) standing_by.reset();
+  if (!can_be_timed) ahead.abandon();
 }
 
 Check::~Check() = default;
@@ -178,14 +206,15 @@ bool Check::may_have_been_crowded_out() const {
 }
 
 void Check::stand_by() {
-  state_->standing_by = state_->subject.open_timed();
+  state_->standing_by = state_->subject.open(state_->subject.timed_on_device());
   state_->standing_by->stand_by();
 }
 
 void Check::time() {
-  auto& [subject, evidence, can_be_timed, standing_by] = *state_;
+  auto& [subject, evidence, can_be_timed, standing_by, ahead] = *state_;
   if (!can_be_timed) return;
-  evidence.timing = timing_stage(subject, std::move(standing_by));
+  evidence.timing = ahead.finish();
+  if (!evidence.timing) evidence.timing = timing_stage(subject, std::move(standing_by));
   if (evidence.timing->failed) follow_up(subject, evidence);
   if (evidence.credits.empty() && Standing(subject.exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);

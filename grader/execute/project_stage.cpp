@@ -62,7 +62,7 @@ std::optional<double> measure_project(const Subject& subject) {
   subject.options.on_step("measuring, which is not scored");
   std::vector<double> seconds;
   try {
-    const std::unique_ptr<Session> session = subject.open_timed();
+    const std::unique_ptr<Session> session = subject.open(subject.timed_on_device());
     // In the first call, the driver compiles.
     for (std::uint64_t call = 0; call <= calls; ++call) {
       const Outcome run = session->run(subject.make_case(subject.exercise.traffic_case, call),

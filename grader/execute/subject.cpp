@@ -62,10 +62,10 @@ std::unique_ptr<Session> Subject::open(RunnerOptions runner_options) const {
   return std::make_unique<Session>(builder.kit(), checker, submission, std::move(runner_options));
 }
 
-std::unique_ptr<Session> Subject::open_timed() const {
+RunnerOptions Subject::timed_on_device() const {
   RunnerOptions timed = on_device();
   timed.setup.profiling = true;
-  return open(std::move(timed));
+  return timed;
 }
 
 Case Subject::make_case(const Sizes& sizes, std::uint64_t turn) const {

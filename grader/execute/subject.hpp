@@ -32,13 +32,6 @@ struct Subject {
     return exercise.has(stage) && options.stages.contains(stage);
   }
 
-  /// A GPU's driver takes long to start, so its processes do that side by side. Those of POCL
-  /// would each need a cache of their own.
-  [[nodiscard]] bool starts_ahead() const {
-    return options.is_awaited && options.device.device_class != DeviceClass::cpu &&
-           device_lacks().empty();
-  }
-
   /// A project's cost is the same whichever profile is asked for.
   [[nodiscard]] Profile profile() const {
     return exercise.project ? project_profile() : options.profile;
@@ -46,9 +39,9 @@ struct Subject {
   /// Of what the exercise requires. The simulator then takes the device's place.
   [[nodiscard]] std::string device_lacks() const;
   [[nodiscard]] RunnerOptions on_device() const;
+  [[nodiscard]] RunnerOptions timed_on_device() const;
   [[nodiscard]] RunnerOptions in_simulator(const Persona& persona) const;
   [[nodiscard]] std::unique_ptr<Session> open(RunnerOptions runner_options) const;
-  [[nodiscard]] std::unique_ptr<Session> open_timed() const;
 
   /// `turn` gives other inputs of the same sizes.
   [[nodiscard]] Case make_case(const Sizes& sizes, std::uint64_t turn = 0) const;
@@ -81,8 +74,11 @@ Outcome record_plan(const Subject& subject);
 std::optional<Replays> replay_stage(const Subject& subject, const Outcome& recorded);
 /// The median time of a call on the device; nothing if anything goes wrong.
 std::optional<double> measure_project(const Subject& subject);
-/// `session` is from `open_timed`, or null.
-TimingEvidence timing_stage(const Subject& subject, std::unique_ptr<Session> session);
+/// `session` is for `timed_on_device`, or null. `wait_for_quiet` is called before the first
+/// measurement that counts.
+TimingEvidence timing_stage(
+    const Subject& subject, std::unique_ptr<Session> session,
+    const std::function<void()>& wait_for_quiet = [] {});
 
 /// The timed case with one size made smaller, for a shape that compares the two.
 Sizes shrunk(Sizes sizes, const std::string& name);

@@ -28,13 +28,15 @@ Sizes::iterator size_named(Sizes& sizes, const std::string& name) {
 
 class TimingRun {
  public:
-  TimingRun(const Subject& subject, std::unique_ptr<Session> session)
+  TimingRun(const Subject& subject, std::unique_ptr<Session> session,
+            std::function<void()> wait_for_quiet)
       : subject_(subject),
-        calibration_(subject.builder.kit(), subject.options.device),
+        wait_for_quiet_(std::move(wait_for_quiet)),
+        calibration_(subject.builder.kit(), subject.options.device,
+                     [this] { begin_step("probing the device"); }),
         session_(std::move(session)) {}
 
   TimingEvidence run(const std::vector<Shape>& shapes) {
-    subject_.options.on_step("timing: probing the device");
     report_.limits = calibration_.limits();
     array_bytes_ = calibration_.array_bytes();
     size_named(large_, subject_.exercise.grows.front())->value *= array_bytes_ / base_array_bytes;
@@ -43,7 +45,6 @@ class TimingRun {
           report_.shapes.emplace_back(calibration_.try_shape(shape, variation_of(shape)));
       each.small_case = shape.vary.empty() ? "" : describe(shrunk(large_, shape.vary));
       each.large_case = describe(large_);
-      if (each.shown_by_probes && subject_.starts_ahead()) calibration_.prepare_reference(shape);
     }
     report_.machine_was_busy = calibration_.saw_busy_machine();
     if (std::ranges::any_of(report_.shapes, &ShapeFigures::shown_by_probes)) sample();
@@ -53,6 +54,12 @@ class TimingRun {
   }
 
  private:
+  /// All steps that are told of measure something.
+  void begin_step(const std::string& step) {
+    wait_for_quiet_();
+    subject_.options.on_step("timing: " + step);
+  }
+
   Variation variation_of(const Shape& shape) {
     const bool varies_data =
         shape.vary.empty() || std::ranges::count(subject_.exercise.grows, shape.vary) != 0;
@@ -61,7 +68,7 @@ class TimingRun {
   }
 
   void measure_rate(const Rate& rate) {
-    subject_.options.on_step("timing: arithmetic per second");
+    begin_step("arithmetic per second");
     double operations = rate.operations;
     for (const Size& size : large_) operations *= static_cast<double>(size.value);
     while (large_kernel_seconds_.size() < 3) {
@@ -69,23 +76,28 @@ class TimingRun {
     }
     report_.rate = {.sizes = describe(large_), .flops = operations / median(large_kernel_seconds_)};
     if (rate.peer.empty()) return;
-    subject_.options.on_step(
-        fmt::format("timing: {}, which is slow to compile the first time", rate.peer));
+    begin_step(rate.peer + ", which is slow to compile the first time");
     const double seconds = calibration_.peer_seconds(rate.peer, large_);
     report_.rate->peer = rate.peer;
     if (seconds > 0) report_.rate->peer_flops = operations / seconds;
   }
 
+  /// A driver takes long to start, so the processes of the references do that side by side.
+  void launch_reference(const Shape& shape) {
+    calibration_.prepare_reference(shape);
+    if (!shape.races_skeleton() || skeleton_) return;
+    const Submission untouched = read_submission(subject_.exercise.folder);
+    CheckOptions options = subject_.options;
+    options.sandbox = nullptr;  // It is the course's own, and out of the student's reach there.
+    Subject skeleton{subject_.builder, subject_.exercise, untouched, options, subject_.checker};
+    skeleton.runner = subject_.builder.runner(subject_.exercise, untouched).file;
+    RunnerOptions timed = skeleton.timed_on_device();
+    timed.limits.shared = {};  // `skeleton` does not live as long as its process.
+    (skeleton_ = skeleton.open(std::move(timed)))->launch();
+  }
+
   /// The untouched skeleton, on the same sizes. Nothing if it does not get through them.
   std::optional<Returned> time_skeleton() {
-    if (!skeleton_) {
-      const Submission untouched = read_submission(subject_.exercise.folder);
-      CheckOptions options = subject_.options;
-      options.sandbox = nullptr;  // It is the course's own, and out of the student's reach there.
-      Subject skeleton{subject_.builder, subject_.exercise, untouched, options, subject_.checker};
-      skeleton.runner = subject_.builder.runner(subject_.exercise, untouched).file;
-      skeleton_ = skeleton.open_timed();
-    }
     const Outcome outcome =
         skeleton_->run(subject_.make_case(large_, ++calls_), {.mode = Mode::timed});
     evidence_.skeleton_failed = !outcome.is_right();
@@ -93,11 +105,17 @@ class TimingRun {
   }
 
   void sample() {
+    for (const ShapeFigures& each : report_.shapes) {
+      if (each.shown_by_probes) launch_reference(each.shape);
+    }
     // The first round is for warming up: a driver compiles, and memory is touched.
     if (!take_round(false)) return;
+    wait_for_quiet_();
+    load_ = {};
+    large_kernel_seconds_.clear();
     const Clock::time_point start = Clock::now();
     for (std::size_t round = 1; round <= max_rounds; ++round) {
-      subject_.options.on_step(fmt::format("timing: round {}", round));
+      begin_step(fmt::format("round {}", round));
       if (!take_round(true)) return;
       if (!wants_another_round(round, Clock::now() - start)) return;
     }
@@ -160,7 +178,7 @@ class TimingRun {
 
   /// Every call gets new inputs and has its outputs checked, so an old answer is a wrong one.
   std::optional<Returned> time(const Sizes& sizes) {
-    if (!session_) session_ = subject_.open_timed();
+    if (!session_) session_ = subject_.open(subject_.timed_on_device());
     load_.sample();
     const Outcome outcome =
         session_->run(subject_.make_case(sizes, ++calls_), {.mode = Mode::timed});
@@ -193,6 +211,7 @@ class TimingRun {
   }
 
   const Subject& subject_;
+  std::function<void()> wait_for_quiet_;
   Calibration calibration_;
   TimingEvidence evidence_{.sizes = subject_.exercise.timing_case};
   TimingFigures& report_ = evidence_.figures;
@@ -209,11 +228,12 @@ class TimingRun {
 
 }  // namespace
 
-TimingEvidence timing_stage(const Subject& subject, std::unique_ptr<Session> session) {
+TimingEvidence timing_stage(const Subject& subject, std::unique_ptr<Session> session,
+                            const std::function<void()>& wait_for_quiet) {
   const Exercise& exercise = subject.exercise;
   const std::vector<Shape> shapes = shapes_on(subject.options.device, exercise);
   if (shapes.empty() && !exercise.rate && !exercise.recorded) return {};
-  return TimingRun(subject, std::move(session)).run(shapes);
+  return TimingRun(subject, std::move(session), wait_for_quiet).run(shapes);
 }
 
 }  // namespace cltutor

@@ -18,20 +18,13 @@ struct KeptCheck {
 };
 
 std::shared_ptr<const Viewable> viewable_of(const std::shared_ptr<KeptCheck>& kept) {
-  Viewable viewable{kept->check->report(), &kept->check->evidence()};
-  viewable.sights = sights_of(viewable.report, *viewable.evidence);
-  viewable.footage = [kept](const Sight& sight, std::size_t bytes,
-                            std::optional<std::size_t> warp) {
-    return kept->check->footage(sight, bytes, warp);
-  };
-  return std::make_shared<const Viewable>(std::move(viewable));
+  const std::shared_ptr<const Check> check(kept, &*kept->check);
+  return make_viewable(check->report(), check->evidence(), std::bind_front(&Check::footage, check));
 }
 
 void set_status(OrderedJson& check, Stage stage, const char* status) {
   for (OrderedJson& each : check["stages"]) {
-    if (each["name"] != name_in(stage_names, stage)) continue;
-    each["status"] = status;
-    each["detail"] = "";
+    if (each["name"] == name_in(stage_names, stage)) each = stage_json(stage, status, "");
   }
 }
 
@@ -51,11 +44,14 @@ void Checks::announce(Watched& watched) {
   news_.notify_all();
 }
 
+Checks::Watched& Checks::entry_of(const Exercise& exercise) {
+  return watched_.try_emplace(exercise.id, Watched{.exercise = &exercise}).first->second;
+}
+
 OrderedJson Checks::state(const Exercise& exercise, std::uint64_t since) {
   std::unique_lock lock(mutex_);
-  Watched& watched = watched_[exercise.id];
+  Watched& watched = entry_of(exercise);
   const bool was_watched = watched.until > Clock::now();
-  watched.exercise = &exercise;
   watched.until = Clock::now() + 2 * longest_wait;
   if (!was_watched || since == 0) {
     const bool was_stopped = watched.number != 0 && watched.check["status"] == "stopped";
@@ -91,26 +87,25 @@ void Checks::look_for_saves() {
 std::vector<std::string> Checks::save(const Exercise& exercise, std::span<const Edit> edits) {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> conflicts = Desk(setting_.workspace, exercise).save(edits);
-  Watched& watched = watched_[exercise.id];
-  watched.exercise = &exercise;
-  start(watched, Cause::save);
+  start(entry_of(exercise), Cause::save);
   return conflicts;
 }
 
 std::optional<fs::path> Checks::reset(const Exercise& exercise) {
   const std::scoped_lock lock(mutex_);
   std::optional<fs::path> backup = setting_.workspace.reset(exercise);
-  Watched& watched = watched_[exercise.id];
-  watched.exercise = &exercise;
-  start(watched, Cause::look);
+  start(entry_of(exercise), Cause::look);
   return backup;
 }
 
 void Checks::stop(const Exercise& exercise) {
   const std::scoped_lock lock(mutex_);
-  Watched& watched = watched_[exercise.id];
+  cancel(entry_of(exercise));
+}
+
+void Checks::cancel(Watched& watched) {
   if (watched.number == 0 || watched.check["status"] != "running") return;
-  worker_.cancel("check " + exercise.id);
+  worker_.cancel("check " + watched.exercise->id);
   watched.check["status"] = "stopped";
   announce(watched);
 }
@@ -119,19 +114,14 @@ void Checks::start(Watched& watched, Cause cause) {
   const Exercise& exercise = *watched.exercise;
   // Nobody should wait for an exercise that was opened on the way to this one.
   for (auto& [id, other] : watched_) {
-    if (&other == &watched || !other.is_only_looked_at || other.check["status"] != "running")
-      continue;
-    worker_.cancel("check " + id);
-    other.check["status"] = "stopped";
-    announce(other);
+    if (&other != &watched && other.is_only_looked_at) cancel(other);
   }
   watched.is_only_looked_at = cause == Cause::look;
   watched.seen = watched.shown = Desk(setting_.workspace, exercise).files();
   watched.viewable.reset();
   watched.number = ++revision_;
   OrderedJson stages = OrderedJson::array();
-  for (const Stage each : exercise.stages)
-    stages.push_back({{"name", name_in(stage_names, each)}, {"status", "running"}, {"detail", ""}});
+  for (const Stage each : exercise.stages) stages.push_back(stage_json(each, "running", ""));
   watched.check = {{"number", watched.number},         {"status", "running"},
                    {"step", "waiting for other work"}, {"stages", stages},
                    {"findings", OrderedJson::array()}, {"sources", OrderedJson::object()}};

@@ -51,8 +51,10 @@ class Checks {
     OrderedJson earlier_counts{};
   };
 
-  // These two need the lock.
+  // These need the lock.
+  Watched& entry_of(const Exercise& exercise);
   void start(Watched& watched, Cause cause);
+  void cancel(Watched& watched);
   void announce(Watched& watched);
 
   void run(const Exercise& exercise, std::uint64_t number, Cause cause);

@@ -13,8 +13,12 @@ bool Desk::is_source(const std::string& name) const {
          (exercise_.project && (is_project_file(name) || name == report_file));
 }
 
-fs::path Desk::path_of(const std::string& name) const {
+void Desk::require_source(const std::string& name) const {
   if (!is_source(name)) throw Error("`{}` is no source of {}", one_line(name), exercise_.id);
+}
+
+fs::path Desk::path_of(const std::string& name) const {
+  require_source(name);
   fs::path real = fs::weakly_canonical(folder_ / name);
   if (!is_within(real, fs::canonical(workspace_.root()))) {
     throw Error(
@@ -86,8 +90,7 @@ fs::path Desk::keep(std::span<const Edit> texts) const {
   fs::path backup = workspace_.new_backup(exercise_);
   FileBatch batch;
   for (const Edit& each : texts) {
-    if (!is_source(each.name))
-      throw Error("`{}` is no source of {}", one_line(each.name), exercise_.id);
+    require_source(each.name);
     batch.emplace_back(backup / each.name, each.text);
   }
   write_together(batch);

@@ -37,6 +37,7 @@ class Desk {
 
  private:
   [[nodiscard]] bool is_source(const std::string& name) const;
+  void require_source(const std::string& name) const;
   /// Of a source, with all links followed.
   [[nodiscard]] fs::path path_of(const std::string& name) const;
   [[nodiscard]] DeskFile file(const std::string& name) const;

@@ -32,11 +32,12 @@ std::string type_of(const fs::path& file, bool is_our_own) {
 std::optional<Reply> file_in(const fs::path& folder, const std::string& name, bool is_our_own) {
   std::error_code missing;
   const fs::path file = fs::canonical(folder / name, missing);
+  const std::string type = type_of(file, is_our_own);
   if (missing || contains(name, std::string_view("\0", 1)) ||
-      !is_within(file, fs::canonical(folder)) || !fs::is_regular_file(file) ||
-      type_of(file, is_our_own).empty() || fs::file_size(file) > max_file_bytes)
+      !is_within(file, fs::canonical(folder)) || !fs::is_regular_file(file) || type.empty() ||
+      fs::file_size(file) > max_file_bytes)
     return std::nullopt;
-  return Reply{.type = type_of(file, is_our_own), .body = read_file(file)};
+  return Reply{.type = type, .body = read_file(file)};
 }
 
 /// An instructor's course may bring only its exercises, and leave the rest to the kit.

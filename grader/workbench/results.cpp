@@ -24,13 +24,14 @@ OrderedJson findings_json(const Findings& findings, const std::string& exercise,
   return all;
 }
 
+OrderedJson stage_json(Stage stage, std::string_view status, const std::string& detail) {
+  return {{"name", name_in(stage_names, stage)}, {"status", status}, {"detail", detail}};
+}
+
 OrderedJson results_json(const Report& report, const View& view) {
   OrderedJson stages = OrderedJson::array();
-  for (const StageReport& each : report.stages) {
-    stages.push_back({{"name", name_in(stage_names, each.stage)},
-                      {"status", name_in(status_names, each.status)},
-                      {"detail", each.detail}});
-  }
+  for (const StageReport& each : report.stages)
+    stages.push_back(stage_json(each.stage, name_in(status_names, each.status), each.detail));
   return {{"verdict", name_in(verdict_names, report.verdict)},
           {"points", report.points},
           {"max_points", report.max_points},
@@ -79,6 +80,12 @@ OrderedJson counts_json(const TrafficReport& traffic) {
   add("To the host", traffic.downloaded_bytes, byte_size(traffic.downloaded_bytes));
   add("Time of the kernels", seconds, duration(seconds));
   return rows;
+}
+
+std::shared_ptr<const Viewable> make_viewable(const Report& report, const Evidence& evidence,
+                                              decltype(Viewable::footage) footage) {
+  return std::make_shared<const Viewable>(
+      Viewable{report, &evidence, sights_of(report, evidence), std::move(footage)});
 }
 
 }  // namespace cltutor::workbench

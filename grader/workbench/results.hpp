@@ -6,6 +6,7 @@
 namespace cltutor::workbench {
 
 OrderedJson findings_json(const Findings& findings, const std::string& exercise, const View& view);
+OrderedJson stage_json(Stage stage, std::string_view status, const std::string& detail);
 OrderedJson results_json(const Report& report, const View& view);
 
 /// The few modelled totals that tell one form of an answer from another.
@@ -19,5 +20,8 @@ struct Viewable {
   std::function<Footage(const Sight&, std::size_t bytes, std::optional<std::size_t> warp)>
       footage{};
 };
+
+std::shared_ptr<const Viewable> make_viewable(const Report& report, const Evidence& evidence,
+                                              decltype(Viewable::footage) footage);
 
 }  // namespace cltutor::workbench

@@ -59,7 +59,8 @@ Reply Routes::answer(const Request& request) {
   try {
     reply = route(request, path);
   } catch (const Interrupted&) {
-    reply = {.status = 409, .body = "It was stopped."};
+    // Newer work overtakes old all the time, and a browser logs any status of 400 up as a fault.
+    reply = {.status = 204};
   } catch (const OrderedJson::exception& error) {
     reply = {.status = 400, .body = fmt::format("The request cannot be read: {}", error.what())};
   } catch (const std::exception& error) {
@@ -154,8 +155,7 @@ OrderedJson Routes::experiment(const Json& asked) {
   const Report& report = playground->inspection.report;
   const Evidence& evidence = playground->inspection.evidence;
   const auto viewable =
-      std::make_shared<const Viewable>(Viewable{report, &evidence, sights_of(report, evidence),
-                                                std::bind_front(&Playground::footage, playground)});
+      make_viewable(report, evidence, std::bind_front(&Playground::footage, playground));
 
   Json fields = Json::array();
   for (const ExperimentForm::Field& each : playground->form.fields)
@@ -186,7 +186,7 @@ OrderedJson Routes::footage(const Json& asked) {
   } else if (const std::scoped_lock lock(mutex_); experiments_.contains(number)) {
     viewable = experiments_.at(number);
   }
-  if (!viewable) throw Error("A newer run has taken this one's place.");
+  if (!viewable) throw Interrupted();
   const Sight sight =
       asked.contains("sight")
           ? viewable->sights.at(asked["sight"])

@@ -130,6 +130,7 @@ async function ask(address: string, options?: RequestInit): Promise<Response> {
   // A proxy has answers of its own for a server that is gone, such as its page for logging in.
   const isOurs = response?.headers.has("X-Cltutor");
   if (!response || !isOurs) throw new Unreachable("The workbench does not answer.");
+  if (response.status === 204) throw new Error("It was stopped, or newer work took its place.");
   if (!response.ok) throw new Error(await response.text());
   return response;
 }

@@ -276,6 +276,13 @@ std::optional<Message> blank_message(std::size_t index, std::index_sequence<Inde
 
 }  // namespace
 
+Message::Message() = default;
+Message::Message(const Message& other) = default;
+Message::Message(Message&& other) noexcept = default;
+Message& Message::operator=(const Message& other) = default;
+Message& Message::operator=(Message&& other) noexcept = default;
+Message::~Message() = default;
+
 std::string encode(const Message& message) {
   Message copy = message;
   const Json body = std::visit([](auto& value) { return write(value); }, copy);
@@ -290,7 +297,7 @@ std::optional<Message> decode(std::string_view line) {
   try {
     const Json json = Json::parse(line);
     std::optional<Message> message = blank_message(
-        json.at(0).get<std::size_t>(), std::make_index_sequence<std::variant_size_v<Message>>());
+        json.at(0).get<std::size_t>(), std::make_index_sequence<std::variant_size_v<AnyMessage>>());
     if (message) std::visit([&](auto& value) { read(json.at(1), value); }, *message);
     return message;
   } catch (const std::exception&) {

@@ -13,13 +13,23 @@
 
 namespace cltutor {
 
-/// A line between the grader and a child. Both ends come from one build, so this is no stored
-/// format.
-using Message =
+using AnyMessage =
     std::variant<Died, Setup, Case, Call, Returned, Judged, Ready, Device, Fault, ApiFailure,
                  Started, BufferMade, Transfer, Launch, ProgramBuilt, Waited, AskedDeviceKind,
                  LaunchTraffic, Simulated, SimulatorGaveUp, CommandQueued, CommandRan, WantsTrace,
                  AskedTimes, Plan, Recording, Experiment, ExperimentForm>;
+
+/// A line between the grader and a child. Both ends come from one build, so this is no stored
+/// format. To copy so large a variant takes thousands of functions, which are compiled only once.
+struct Message : AnyMessage {
+  using AnyMessage::AnyMessage;
+  Message();
+  Message(const Message& other);
+  Message(Message&& other) noexcept;
+  Message& operator=(const Message& other);
+  Message& operator=(Message&& other) noexcept;
+  ~Message();
+};
 
 using Trace = std::vector<Message>;
 

@@ -29,6 +29,32 @@ std::uint64_t mixed(std::uint64_t state) {
   return state ^ (state >> 31);
 }
 
+/// What `count` calls of `Trial::random` would give, each passed through `convert`.
+template <typename T>
+std::vector<T> random_values(std::uint64_t& state, std::size_t count, auto convert) {
+  std::vector<T> values(count);
+  const std::uint64_t start = std::exchange(state, state + count * random_step);
+  in_slices(count, sizeof(T), [&](std::size_t begin, std::size_t end) {
+    std::uint64_t own = start + begin * random_step;
+    for (T& each : std::span(values).subspan(begin, end - begin))
+      each = convert(mixed(own += random_step));
+  });
+  return values;
+}
+
+/// How many indices into an array of `T` it holds for.
+template <typename T>
+std::size_t count_in_slices(std::size_t size, auto holds) {
+  std::atomic<std::size_t> count = 0;
+  in_slices(size, sizeof(T), [&](std::size_t begin, std::size_t end) {
+    const auto own_holds = holds;
+    std::size_t own = 0;
+    for (std::size_t i = begin; i < end; ++i) own += own_holds(i) ? 1 : 0;
+    count += own;
+  });
+  return count;
+}
+
 /// Calls `visit` with a value of the element's type, and its name in OpenCL C.
 template <typename Visit>
 auto with_type(Element element, const Visit& visit) {
@@ -230,15 +256,15 @@ std::uint64_t Trial::random() {
 }
 
 std::vector<float> Trial::random_floats(std::size_t count) {
-  std::vector<float> values(count);
-  const std::uint64_t start = std::exchange(state_, state_ + count * random_step);
-  in_slices(count, sizeof(float), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::uint64_t bits = mixed(start + (i + 1) * random_step);
-      values[i] = static_cast<float>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-23F - 1;
-    }
+  return random_values<float>(state_, count, [](std::uint64_t bits) {
+    return static_cast<float>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-23F - 1;
   });
-  return values;
+}
+
+std::vector<std::uint32_t> Trial::random_words(std::size_t count, std::uint64_t bound) {
+  return random_values<std::uint32_t>(state_, count, [bound](std::uint64_t bits) {
+    return static_cast<std::uint32_t>((bits >> 32) * bound >> 32);
+  });
 }
 
 void Trial::call(std::span<const Passed> arguments) {
@@ -259,6 +285,7 @@ void Trial::call(std::span<const Passed> arguments) {
   const Argument* argument = call.arguments.data();
   for (const Passed& passed : arguments) {
     read_in_slices(exchange_descriptor, argument++->offset, passed.received);
+    if (current_case().given.mode == Mode::timed) continue;  // No two such runs are compared.
     outputs +=
         digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});
   }
@@ -278,24 +305,17 @@ bool agrees(const Comparison& comparison) {
     if (!comparison.tolerances.empty() && comparison.tolerances.size() != actual.size()) {
       throw Error("the output and its tolerances differ in length");
     }
-    std::atomic<std::size_t> wrong = 0;
-    std::atomic<std::size_t> right_zeros = 0;
-    in_slices(actual.size(), sizeof(T), [&](std::size_t begin, std::size_t end) {
-      std::size_t own_wrong = 0;
-      std::size_t own_zeros = 0;
-      for (std::size_t i = begin; i < end; ++i) {
-        own_zeros += actual[i] == 0 && expected[i] == 0 ? 1 : 0;
-        if (actual[i] == expected[i]) continue;
-        const double tolerance = tolerance_at(comparison, i);
-        const double error = std::abs(static_cast<double>(actual[i]) - expected[i]);
-        own_wrong += tolerance == 0 || !(error <= tolerance) ? 1 : 0;
-      }
-      wrong += own_wrong;
-      right_zeros += own_zeros;
+    const std::size_t wrong = count_in_slices<T>(actual.size(), [=, &comparison](std::size_t i) {
+      if (actual[i] == expected[i]) return false;
+      const double tolerance = tolerance_at(comparison, i);
+      const double error = std::abs(static_cast<double>(actual[i]) - expected[i]);
+      return tolerance == 0 || !(error <= tolerance);
     });
+    if (wrong == 0) return 0.0;
     // Zeros that are right tell nothing of who did the work, and may be most of an output.
-    const std::size_t telling = actual.size() - right_zeros;
-    return wrong == 0 ? 0 : static_cast<double>(wrong) / static_cast<double>(telling);
+    const std::size_t telling = count_in_slices<T>(
+        actual.size(), [=](std::size_t i) { return actual[i] != 0 || expected[i] != 0; });
+    return static_cast<double>(wrong) / static_cast<double>(telling);
   });
   if (wrong_share == 0) {
     note_right_output(comparison);

@@ -21,6 +21,11 @@ Word word_at(std::span<const std::byte> bytes, std::size_t offset) {
   return word;
 }
 
+/// One that a loop comes to a little later.
+Word word_after(std::span<const std::byte> bytes, std::size_t offset) {
+  return word_at(bytes, std::min(offset + 32 * sizeof(Word), bytes.size() - sizeof(Word)));
+}
+
 /// A hash set that is quick to fill with millions. It never holds 0, which is in any padding.
 class WordSet {
  public:
@@ -28,11 +33,16 @@ class WordSet {
 
   void insert(Word word) { slots_[slot_of(word)] = word; }
   [[nodiscard]] bool contains(Word word) const { return slots_[slot_of(word)] != 0; }
+  /// The set outgrows every cache, so it pays to say which word comes soon.
+  void expect(Word word) const { __builtin_prefetch(&slots_[home_of(word)]); }
 
  private:
+  [[nodiscard]] std::size_t home_of(Word word) const {
+    return (word * 0x9E3779B97F4A7C15 >> 32) & (slots_.size() - 1);
+  }
   [[nodiscard]] std::size_t slot_of(Word word) const {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = (word * 0x9E3779B97F4A7C15 >> 32) & mask;
+    std::size_t slot = home_of(word);
     while (slots_[slot] != 0 && slots_[slot] != word) slot = (slot + 1) & mask;
     return slot;
   }
@@ -49,6 +59,9 @@ class Alteration {
     const std::size_t step = is_bytes_ ? 1 : sizeof(Word);
     const bool is_floats = input.argument.type == "float";
     for (std::size_t at = 0; at + sizeof(Word) <= input.bytes.size(); at += step) {
+      const Word soon = word_after(input.bytes, at);
+      known_.expect(soon);
+      if (is_floats) known_.expect(upper_half_as_double(soon));
       const Word word = word_at(input.bytes, at);
       if (word == 0) continue;
       known_.insert(word);
@@ -90,6 +103,7 @@ class Alteration {
     std::vector<std::size_t> found;
     std::size_t words = 0;
     for (std::size_t at = 0; at + sizeof(Word) <= block.size(); at += sizeof(Word)) {
+      known_.expect(word_after(block, at));
       const Word word = word_at(block, at);
       words += word != 0 ? 1 : 0;
       if (known_.contains(word)) found.push_back(at);

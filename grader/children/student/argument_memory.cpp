@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <map>
 #include <new>
 #include <vector>
 
@@ -21,27 +23,42 @@ namespace cltutor::runner {
 namespace {
 
 constexpr std::size_t watched_bytes = 256;
-constexpr std::size_t spare_bytes = 1 << 20;
+constexpr std::size_t spare_bytes = 2 << 20;
+
+/// By size. Timing makes the same few calls again and again, and new pages would take most of its
+/// time.
+std::multimap<std::size_t, std::byte*> kept_mappings;
+
+std::span<std::byte> mapping_for(std::size_t bytes) {
+  // Untouched pages cost nothing.
+  const std::size_t size = 4 * std::bit_ceil(bytes) + spare_bytes;
+  if (const auto kept = kept_mappings.extract(size)) return {kept.mapped(), size};
+  void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  const std::span pages(static_cast<std::byte*>(start), size);
+  // Only large arrays would get them, which would bend the curve of a kernel that works in place.
+  if (!child_setup().profiling) os::prefer_large_pages(pages.first(bytes));
+  const std::size_t page = getpagesize();
+  in_slices(bytes / page, page, [&](std::size_t begin, std::size_t end) {
+    os::take_pages(pages.subspan(begin * page, (end - begin) * page));
+  });
+  return pages;
+}
 
 void poison(std::span<std::byte> pages, std::size_t begin, std::size_t end) {
   for (; begin < end && begin % sizeof poison_word != 0; ++begin) pages[begin] = poison_byte(begin);
-  std::fill_n(reinterpret_cast<std::uint32_t*>(&pages[begin]), (end - begin + 3) / 4, poison_word);
+  auto* const words = reinterpret_cast<std::uint32_t*>(&pages[begin]);
+  in_slices((end - begin + 3) / 4, sizeof poison_word,
+            [words](std::size_t first, std::size_t last) {
+              std::fill(words + first, words + last, poison_word);
+            });
 }
 
 }  // namespace
 
-ArgumentMemory::ArgumentMemory(Argument argument) : argument_(std::move(argument)) {
-  // Untouched pages cost nothing.
-  const std::size_t size = 4 * argument_.bytes + spare_bytes;
-  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  pages_ = {static_cast<std::byte*>(pages), size};
-
-  const std::size_t page = getpagesize();
-  in_slices(argument_.bytes / page, page, [&](std::size_t begin, std::size_t end) {
-    os::take_pages(pages_.subspan(begin * page, (end - begin) * page));
-  });
+ArgumentMemory::ArgumentMemory(Argument argument)
+    : argument_(std::move(argument)), pages_(mapping_for(argument_.bytes)) {
   const bool is_given = argument_.role != Argument::Role::out;
   if (is_given) read_in_slices(exchange_descriptor, argument_.offset, bytes());
   poison(pages_, is_given ? argument_.bytes : 0, argument_.bytes + watched_bytes);
@@ -54,7 +71,11 @@ ArgumentMemory::~ArgumentMemory() {
   if (__asan_unpoison_memory_region != nullptr) {
     __asan_unpoison_memory_region(&pages_[argument_.bytes], watched_bytes);
   }
-  munmap(pages_.data(), pages_.size());
+  if (child_setup().profiling) {
+    kept_mappings.emplace(pages_.size(), pages_.data());
+  } else {
+    munmap(pages_.data(), pages_.size());
+  }
 }
 
 void ArgumentMemory::check() const {

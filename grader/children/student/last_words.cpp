@@ -17,7 +17,7 @@ namespace {
 
 /// Sends a `Died` without allocating: the heap may be what is broken.
 void send_stack(int signal) {
-  static_assert(std::is_same_v<std::variant_alternative_t<0, Message>, Died>);
+  static_assert(std::is_same_v<std::variant_alternative_t<0, AnyMessage>, Died>);
   std::array<std::uint64_t, 16> frames{};
   std::array<char, 512> line{};
   int size =

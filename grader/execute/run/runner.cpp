@@ -98,6 +98,12 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
   setup.cache = driver_cache_.folder;
 }
 
+void Runner::copy_driver_cache(const Runner& other) const {
+  if (driver_cache_.folder == other.driver_cache_.folder) return;
+  fs::copy(other.driver_cache_.folder, driver_cache_.folder,
+           fs::copy_options::recursive | fs::copy_options::skip_existing);
+}
+
 void Runner::launch() {
   if (child_) return;
   Command command{.words = options_.command,

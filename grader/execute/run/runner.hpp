@@ -50,6 +50,8 @@ class Runner {
   /// The file that carries arguments and outputs.
   [[nodiscard]] int exchange() const { return exchange_.get(); }
 
+  /// Spares it the builds that the other's driver has kept.
+  void copy_driver_cache(const Runner& other) const;
   /// Lets it set itself up while we do other things.
   void launch();
   /// Returns whether it is ready; if not, `outcome` says why.

@@ -25,6 +25,8 @@ class Session {
  public:
   Session(const Kit& kit, fs::path checker, const Submission& submission, RunnerOptions options);
 
+  /// Before either has started.
+  void copy_driver_cache(const Session& other) { runner_->copy_driver_cache(*other.runner_); }
   void launch() { runner_->launch(); }
   /// Starts the student's process ahead of the first case.
   void stand_by() { runner_->stand_by(); }

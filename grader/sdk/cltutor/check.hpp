@@ -96,9 +96,12 @@ class Trial {
   /// Evenly spread over [0, `bound`).
   template <typename T>
   std::vector<T> random_integers(std::size_t count, std::uint64_t bound) {
-    std::vector<T> values(count);
-    for (T& each : values) each = static_cast<T>((random() >> 32) * bound >> 32);
-    return values;
+    if constexpr (std::is_same_v<T, std::uint32_t>) {
+      return random_words(count, bound);
+    } else {
+      const std::vector<std::uint32_t> words = random_words(count, bound);
+      return std::vector<T>(words.begin(), words.end());
+    }
   }
 
   /// Calls the student's function, and fills the outputs with what it left there.
@@ -121,6 +124,8 @@ class Trial {
             const std::function<Colour(std::size_t x, std::size_t y)>& pixel) const;
 
  private:
+  std::vector<std::uint32_t> random_words(std::size_t count, std::uint64_t bound);
+
   std::uint64_t state_ = 0;
   std::vector<StandIn> stand_ins_;
 };

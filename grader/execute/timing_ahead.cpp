@@ -1,0 +1,51 @@
+#include "execute/timing_ahead.hpp"
+
+namespace cltutor {
+
+void TimingAhead::allow(Leave leave) {
+  const std::scoped_lock lock(mutex_);
+  leave_ = std::max(leave_, leave);
+  allowed_.notify_all();
+}
+
+void TimingAhead::wait_for(Leave leave, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  if (!allowed_.wait(lock, stop, [&] { return leave_ >= leave; })) throw Interrupted();
+}
+
+std::optional<TimingEvidence> TimingAhead::run(const Subject& subject,
+                                               std::unique_ptr<Session> session,
+                                               const std::stop_token& stop) {
+  interrupt_thread_on(stop);
+  wait_for(Leave::warm_up, stop);
+  bool was_alone = false;
+  try {
+    TimingEvidence evidence = timing_stage(subject, std::move(session), [&] {
+      wait_for(Leave::measure, stop);
+      was_alone = true;
+    });
+    // A wrong answer stands. Any other trouble of the warm-up may be the crowd's doing.
+    if (was_alone || (evidence.failed && !evidence.failed->ending)) return evidence;
+  } catch (const std::exception&) {
+    if (was_alone) throw;
+  }
+  return std::nullopt;
+}
+
+void TimingAhead::start(const Subject& subject, std::unique_ptr<Session> session) {
+  std::packaged_task<std::optional<TimingEvidence>(std::stop_token)> task(
+      [this, &subject, own = std::move(session)](const std::stop_token& stop) mutable {
+        return run(subject, std::move(own), stop);
+      });
+  evidence_ = task.get_future();
+  thread_ = std::jthread(std::move(task));
+}
+
+std::optional<TimingEvidence> TimingAhead::finish() {
+  if (!thread_.joinable()) return std::nullopt;
+  allow(Leave::measure);
+  thread_.join();
+  return evidence_.get();
+}
+
+}  // namespace cltutor
