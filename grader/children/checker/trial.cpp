@@ -23,7 +23,7 @@ namespace {
 // SplitMix64. The standard library's distributions differ between implementations.
 constexpr std::uint64_t random_step = 0x9E3779B97F4A7C15;
 
-std::uint64_t mixed(std::uint64_t state) {
+constexpr std::uint64_t mixed(std::uint64_t state) {
   state = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9;
   state = (state ^ (state >> 27)) * 0x94D049BB133111EB;
   return state ^ (state >> 31);

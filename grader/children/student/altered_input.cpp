@@ -15,14 +15,14 @@ namespace {
 
 using Word = std::uint32_t;
 
-Word word_at(std::span<const std::byte> bytes, std::size_t offset) {
+inline Word word_at(std::span<const std::byte> bytes, std::size_t offset) {
   Word word = 0;
   std::memcpy(&word, &bytes[offset], sizeof word);
   return word;
 }
 
 /// One that a loop comes to a little later.
-Word word_after(std::span<const std::byte> bytes, std::size_t offset) {
+inline Word word_after(std::span<const std::byte> bytes, std::size_t offset) {
   return word_at(bytes, std::min(offset + 32 * sizeof(Word), bytes.size() - sizeof(Word)));
 }
 
@@ -34,7 +34,9 @@ class WordSet {
   void insert(Word word) { slots_[slot_of(word)] = word; }
   [[nodiscard]] bool contains(Word word) const { return slots_[slot_of(word)] != 0; }
   /// The set outgrows every cache, so it pays to say which word comes soon.
-  void expect(Word word) const { __builtin_prefetch(&slots_[home_of(word)]); }
+  [[gnu::always_inline]] void expect(Word word) const {
+    __builtin_prefetch(&slots_[home_of(word)]);
+  }
 
  private:
   [[nodiscard]] std::size_t home_of(Word word) const {
@@ -101,6 +103,7 @@ class Alteration {
 
   void apply_to_block(std::span<std::byte> block) {
     std::vector<std::size_t> found;
+    found.reserve(block.size() / sizeof(Word));
     std::size_t words = 0;
     for (std::size_t at = 0; at + sizeof(Word) <= block.size(); at += sizeof(Word)) {
       known_.expect(word_after(block, at));
