@@ -42,7 +42,7 @@ add_test(NAME device COMMAND program-tests [device])
 add_test(NAME chapters COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/chapters.py")
 
 foreach(name grade regrade machine sandbox slurm hosted install mishaps handout simulator built_ins
-        random_kernels findings marking projects assign serve examples setup resident)
+        random_kernels findings marking projects assign serve examples setup resident ahead)
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/program/test_${name}.py")
 endforeach()
 add_executable(quiz-exports programs/quiz_exports.cpp)

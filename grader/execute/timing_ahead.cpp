@@ -1,5 +1,7 @@
 #include "execute/timing_ahead.hpp"
 
+#include "verdict/run_findings.hpp"
+
 namespace cltutor {
 
 void TimingAhead::allow(Leave leave) {
@@ -24,8 +26,8 @@ std::optional<TimingEvidence> TimingAhead::run(const Subject& subject,
       wait_for(Leave::measure, stop);
       was_alone = true;
     });
-    // A wrong answer stands. Any other trouble of the warm-up may be the crowd's doing.
-    if (was_alone || (evidence.failed && !evidence.failed->ending)) return evidence;
+    // A wrong answer or a crash stands. Any other trouble of the warm-up may be the crowd's doing.
+    if (was_alone || (evidence.failed && !ran_into_limit(*evidence.failed))) return evidence;
   } catch (const std::exception&) {
     if (was_alone) throw;
   }

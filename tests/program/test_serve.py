@@ -177,7 +177,7 @@ class Work(Student):
         self.assertEqual(len(steps(recording, "meet")), 1)
         self.assertEqual({each.get("warp") for each in server.recording(
             **wish, group=0, warp=3)["steps"]}, {3, None})
-        server.call("footage", 422, **{**wish, "number": number - 1}, group=0)
+        server.call("footage", 204, **{**wish, "number": number - 1}, group=0)
 
 
 class Playground(Student):

@@ -8,7 +8,7 @@ import unittest
 from support import ROOT, User
 
 TOOLS = ("bash awk cat cksum cut dirname find flock getconf grep ln mkdir mv nproc realpath rm "
-         "sort tail touch uname chmod cp").split()
+         "sort tail touch uname chmod cp readlink").split()
 CONDA = """#!/bin/sh
 echo "${0##*/} $*" >>calls
 mkdir -p "$4/bin" "$4/etc/OpenCL/vendors" && cp tools/* "$4/bin"
@@ -21,7 +21,8 @@ class WithoutRights(User):
         for part in ("scripts", "packaging"):
             shutil.copytree(ROOT / part, self.home / part)
         self.script("tools/cmake", '#!/bin/sh\necho "cmake $*" >>calls')
-        self.script("tools/ninja", "#!/bin/sh\necho '[1/2] noise'; cat fault && exit 1; exit 0")
+        self.script("tools/ninja", "#!/bin/sh\nshift 4; echo \"$*\" >>targets; echo '[1/2] noise'\n"
+                                   "cat fault && exit 1; exit 0")
         (self.home / "bin").mkdir()
         for tool in TOOLS:
             (self.home / "bin" / tool).symlink_to(shutil.which(tool))
@@ -61,6 +62,20 @@ class WithoutRights(User):
         self.write({"fault": "x.cpp:1: error: the cause\n"})
         self.assertRegex(self.setup(status=2), "the cause\n.*setup.log")
         self.assertIn("noise", (self.home / "build/setup.log").read_text())
+
+    def test_each_command_builds_its_own_parts_once(self):
+        self.script("bin/conda", CONDA)
+        self.script("build/bin/cltutor", "#!/bin/sh\n")
+        shutil.copy(ROOT / "cltutor", self.home)
+        self.write(dict.fromkeys(("CMakeLists.txt", "cmake/empty", "grader/empty"), ""))
+        for words in ("check", "serve", "list", "inspect -- lab", "serve", "grade",
+                      "serve --workspace lab"):
+            self.cltutor("--yes", *words.split(), program=("./cltutor",))
+        # `cmake --install` needs every part.
+        self.cltutor("--yes", "--for", "class", program=("scripts/setup",))
+        self.assertEqual((self.home / "targets").read_text().splitlines(),
+                         ["cltutor", "cltutor for-serve", "cltutor cltutor-class",
+                          "cltutor for-serve for-lab", "learner cltutor-class"])
 
     def test_half_an_installation_is_made_again(self):
         self.script("bin/mamba", CONDA + "echo 'error: no network'; exit 1")

@@ -1,0 +1,50 @@
+#!/usr/bin/python3
+"""`timing` warms up beside the other stages, which changes neither a verdict nor a measurement."""
+
+import unittest
+
+from support import User, below, doing, eventually, processes_with
+
+# Only the timed process has this variable.
+PROLOGUE = """const bool is_timed = std::getenv("MALLOC_MMAP_THRESHOLD_") != nullptr;
+  const char* const log = std::getenv("CALLS");
+  const bool was_timed = [&] {
+    for (std::ifstream calls(log); calls;) { if (calls.get() == 't') return true; }
+    return false;
+  }();
+  std::ofstream(log, std::ios::app) << (is_timed ? 't' : 'u');
+"""
+
+
+class Ahead(User):
+    def check(self, statements):
+        self.environment.update(CALLS=str(self.home / "calls"), CLTUTOR_NO_RESIDENT="1")
+        self.write({"calls": "", **below("mine", doing(PROLOGUE + statements,
+                                                       ("cstdlib", "fstream", "unistd.h")))})
+        self.start("check", "vector-add", "--from", "mine", "--json", "report.json").communicate()
+        report = self.json("report.json")
+        errors = [each["code"] for each in report["findings"] if each["severity"] == "error"]
+        return errors, (self.home / "calls").read_text()
+
+    def test_only_the_warm_up_runs_beside_other_stages(self):
+        errors, calls = self.check("if (!is_timed) usleep(30000);")
+        self.assertEqual(errors, [])
+        self.assertLessEqual(calls.rstrip("t").count("t"), 2, calls)
+
+    def test_what_goes_wrong_only_in_the_warm_up_counts(self):
+        for fault, code in (("return;", "wrong-result"), ("std::abort();", "crash")):
+            errors, calls = self.check(f"if (is_timed && !was_timed) {fault}")
+            if "t" not in calls:
+                self.skipTest("the machine is too busy for the probes to show the shape")
+            self.assertEqual(errors, [code])
+
+    def test_a_failure_elsewhere_ends_the_warm_up(self):
+        errors, calls = self.check("if (is_timed) pause();\n"
+                                   "  if (sum.size() == 1000003) { usleep(500000); return; }")
+        self.assertEqual(errors, ["wrong-result"])
+        self.assertLessEqual(calls.count("t"), 1)
+        eventually(lambda: not processes_with(f"CALLS={self.home}"), 60)
+
+
+if __name__ == "__main__":
+    unittest.main()
