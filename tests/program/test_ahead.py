@@ -1,9 +1,10 @@
 #!/usr/bin/python3
 """`timing` warms up beside the other stages, which changes neither a verdict nor a measurement."""
 
+import shutil
 import unittest
 
-from support import User, below, doing, eventually, processes_with
+from support import BUILD, PROGRAM, User, below, doing, eventually, processes_with
 
 # Only the timed process has this variable.
 PROLOGUE = """const bool is_timed = std::getenv("MALLOC_MMAP_THRESHOLD_") != nullptr;
@@ -15,13 +16,31 @@ PROLOGUE = """const bool is_timed = std::getenv("MALLOC_MMAP_THRESHOLD_") != nul
   std::ofstream(log, std::ios::app) << (is_timed ? 't' : 'u');
 """
 
+# Lists the first device as a discrete GPU. All else is the real program's.
+PROBE = """#!/usr/bin/python3
+import json, os, socket, subprocess, sys
+real = "%s"
+if sys.argv[1:] != ["devices"]:
+    os.execv(real, [real, *sys.argv[1:]])
+grader = os.fdopen(os.dup(3), "w", 1)
+ours, theirs = socket.socketpair()
+os.dup2(theirs.fileno(), 3)
+subprocess.run([real, "devices"], pass_fds=[3])
+kind, device = json.loads(ours.makefile().readline())
+device[1], device[4], device[8] = "Pretended GPU", 2, 0  # Name, class and cache.
+print(json.dumps([kind, device]), "[6,[]]", sep="\\n", file=grader)
+"""
+
 
 class Ahead(User):
+    program = PROGRAM
+
     def check(self, statements):
         self.environment.update(CALLS=str(self.home / "calls"), CLTUTOR_NO_RESIDENT="1")
         self.write({"calls": "", **below("mine", doing(PROLOGUE + statements,
                                                        ("cstdlib", "fstream", "unistd.h")))})
-        self.start("check", "vector-add", "--from", "mine", "--json", "report.json").communicate()
+        self.output = self.start("check", "vector-add", "--from", "mine", "--json", "report.json",
+                                 program=(self.program,)).communicate()[0]
         report = self.json("report.json")
         errors = [each["code"] for each in report["findings"] if each["severity"] == "error"]
         return errors, (self.home / "calls").read_text()
@@ -30,6 +49,23 @@ class Ahead(User):
         errors, calls = self.check("if (!is_timed) usleep(30000);")
         self.assertEqual(errors, [])
         self.assertLessEqual(calls.rstrip("t").count("t"), 2, calls)
+
+    def test_a_gpus_processes_start_earlier_still(self):
+        parts = self.scratch / "prefix/lib/cltutor"
+        parts.mkdir(parents=True)
+        for part in (BUILD / "lib/cltutor").iterdir():
+            (parts / part.name).symlink_to(part)
+        probe = parts / "cltutor-probe"
+        probe.unlink()
+        probe.write_text(PROBE % (BUILD / "lib/cltutor/cltutor-probe"))
+        probe.chmod(0o755)
+        (self.scratch / "prefix/bin").mkdir()
+        self.program = shutil.copy(PROGRAM, self.scratch / "prefix/bin")
+        self.test_a_failure_elsewhere_ends_the_warm_up()
+        self.assertIn("Pretended GPU", self.output)
+        calls = self.check("if (!is_timed) usleep(30000);")[1]
+        self.assertLessEqual(calls.rstrip("t").count("t"), 2, calls)
+        self.assertRegex(self.output, r"results +pass")
 
     def test_what_goes_wrong_only_in_the_warm_up_counts(self):
         for fault, code in (("return;", "wrong-result"), ("std::abort();", "crash")):
