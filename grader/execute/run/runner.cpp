@@ -100,8 +100,12 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
 
 void Runner::copy_driver_cache(const Runner& other) const {
   if (driver_cache_.folder == other.driver_cache_.folder) return;
+  std::error_code error;
   fs::copy(other.driver_cache_.folder, driver_cache_.folder,
-           fs::copy_options::recursive | fs::copy_options::skip_existing);
+           fs::copy_options::recursive | fs::copy_options::skip_existing, error);
+  if (!error) return;
+  // The driver would take half a file for a whole one.
+  for (const fs::path& half : subfolders(driver_cache_.folder)) fs::remove_all(half);
 }
 
 void Runner::launch() {
