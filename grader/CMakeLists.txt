@@ -99,15 +99,15 @@ add_library(cltutor_children INTERFACE)
 show_folder(cltutor_children INTERFACE children)
 target_link_libraries(cltutor_children INTERFACE cltutor_simulator)
 
-function(child target)
+# It is built whenever `parent` is.
+function(child_of parent target)
   target_link_libraries(${target} PRIVATE cltutor_children ${ARGN})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CLTUTOR_PARTS}")
   compile_by_folder(${target})
-  if(target STREQUAL cltutor-lab-probe)
-    add_dependencies(for-lab ${target})
-  else()
-    add_dependencies(cltutor ${target})
-  endif()
+  add_dependencies(${parent} ${target})
+endfunction()
+function(child)
+  child_of(cltutor ${ARGV})
 endfunction()
 # For those that get the code of `base` from the student's library, which has the one channel.
 set(base_headers $<TARGET_PROPERTY:cltutor_base,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -171,7 +171,7 @@ target_compile_options(cltutor-replay PRIVATE -O0)  # It only makes calls.
 # The probe that measures the labs. It goes without the tracer, which would be timed too.
 sources_in(lab_probe_sources children/lab_probe)
 add_executable(cltutor-lab-probe ${lab_probe_sources} children/student/devices.cpp)
-child(cltutor-lab-probe cltutor_base OpenCL::OpenCL)
+child_of(for-lab cltutor-lab-probe cltutor_base OpenCL::OpenCL)
 # Its serial loop races the device, and must not lose for the sake of a quick build.
 set_source_files_properties(children/lab_probe/break_even.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
