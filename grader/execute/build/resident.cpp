@@ -1,6 +1,7 @@
 #include "execute/build/resident.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -96,12 +97,9 @@ bool build_with_resident(const Kit& kit, const Device& device, const Features& f
       !hears_success(requests, answer))
     return false;
 
-  std::error_code error;
-  fs::copy(folder.path() / resident::product, target.folder,
-           fs::copy_options::recursive | fs::copy_options::overwrite_existing, error);
-  if (!error) return static_cast<bool>(std::ofstream(mark));
-  for (const fs::path& half : subfolders(target.folder)) fs::remove_all(half);
-  return false;
+  return copy_builds(folder.path() / resident::product, target,
+                     fs::copy_options::overwrite_existing) &&
+         std::ofstream(mark);
 }
 
 }  // namespace cltutor

@@ -46,6 +46,14 @@ Cache::Lease driver_cache_for(const Kit& kit, const std::string& kernels, const 
   return Cache(kit.cache).lease("kernels", kernels);
 }
 
+bool copy_builds(const fs::path& from, const Cache::Lease& to, fs::copy_options if_present) {
+  std::error_code error;
+  fs::copy(from, to.folder, fs::copy_options::recursive | if_present, error);
+  if (!error) return true;
+  for (const fs::path& half : subfolders(to.folder)) fs::remove_all(half);
+  return false;
+}
+
 std::optional<Message> collect_trace(Supervised& program, Outcome& outcome,
                                      const std::atomic<bool>* cancelled,
                                      const OnProgress& on_progress) {
@@ -100,12 +108,7 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
 
 void Runner::copy_driver_cache(const Runner& other) const {
   if (driver_cache_.folder == other.driver_cache_.folder) return;
-  std::error_code error;
-  fs::copy(other.driver_cache_.folder, driver_cache_.folder,
-           fs::copy_options::recursive | fs::copy_options::skip_existing, error);
-  if (!error) return;
-  // The driver would take half a file for a whole one.
-  for (const fs::path& half : subfolders(driver_cache_.folder)) fs::remove_all(half);
+  copy_builds(other.driver_cache_.folder, driver_cache_, fs::copy_options::skip_existing);
 }
 
 void Runner::launch() {

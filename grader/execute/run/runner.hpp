@@ -36,6 +36,10 @@ std::map<std::string, std::string> tracer_environment(const Setup& setup);
 /// Where a driver keeps what it compiles from the source `kernels`.
 Cache::Lease driver_cache_for(const Kit& kit, const std::string& kernels, const Sandbox* sandbox);
 
+/// Copies into a driver's cache, and returns whether that worked. If not, no build is left there:
+/// the driver would take half a file for a whole one.
+bool copy_builds(const fs::path& from, const Cache::Lease& to, fs::copy_options if_present);
+
 /// Adds what a traced program sends to `outcome`, until it ends or sends something that is no
 /// event of the trace.
 std::optional<Message> collect_trace(Supervised& program, Outcome& outcome,
