@@ -2,7 +2,8 @@
 """The wait after a save, beside what a student would do without cltutor.
 
 The yardstick is `g++ -O2` on the same host file, and one run on the device with the changed
-kernel. Every edit is one that no cache has seen. Run it on an idle machine.
+kernel. Every edit is one that no cache has seen. Run it on an idle machine. A CPU's targets are
+shares of the yardstick, and a GPU's are seconds.
 """
 
 import argparse
@@ -34,7 +35,14 @@ MAIN = """#include "host.cpp"
 int main() {
   std::ifstream file("kernel.cl");
   cltutor::Lab lab;
-  lab.device = cl::Device::getDefault();
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    for (const cl::Device& each : devices)
+      if (!lab.device() && each.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_%s) lab.device = each;
+  }
   lab.context = cl::Context(lab.device);
   lab.queue = cl::CommandQueue(lab.context, lab.device);
   lab.program = cl::Program(lab.context, std::string(std::istreambuf_iterator<char>(file), {}));
@@ -42,7 +50,8 @@ int main() {
   %s
 }
 """
-TARGETS = {"first finding": 0.1, "kernel edit": 0.4, "host edit": 0.4, "watch": 0.2}
+CPU_SHARES = {"first finding": 0.1, "kernel edit": 0.4, "host edit": 0.4, "watch": 0.2}
+GPU_SECONDS = 3
 EDITS = itertools.count(time.time_ns())
 
 
@@ -83,14 +92,14 @@ def peak_bytes(words: list[str], folder: Path) -> int:
     return peak
 
 
-def watched(exercise: str, host: str, kernel: str, rounds: int) -> list[float]:
+def watched(exercise: str, device: str, host: str, kernel: str, rounds: int) -> list[float]:
     """Seconds from a save of the kernel to the end of its check."""
     folder = Path(os.environ["CLTUTOR_WORKSPACE"]) / exercise
     folder.mkdir(parents=True, exist_ok=True)
     edit(folder / "host.cpp", host)
     seconds = []
     edit(folder / "kernel.cl", kernel)
-    words = [LAUNCHER, "watch", exercise]
+    words = [LAUNCHER, "watch", exercise, "--device", device]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as watch:
         assert watch.stdout is not None
         for _ in range(rounds + 1):
@@ -102,11 +111,11 @@ def watched(exercise: str, host: str, kernel: str, rounds: int) -> list[float]:
     return seconds[1:]
 
 
-def measure(exercise: str, rounds: int, folder: Path) -> None:
+def measure(exercise: str, device: str, rounds: int, folder: Path) -> None:
     [solution] = ROOT.glob(f"solutions/*/{exercise}")
     host, kernel = ((solution / name).read_text() for name in ("host.cpp", "kernel.cl"))
-    (folder / "main.cpp").write_text(MAIN % CALLS[exercise])
-    check = [LAUNCHER, "check", exercise, "--from", "."]
+    (folder / "main.cpp").write_text(MAIN % (device.upper(), CALLS[exercise]))
+    check = [LAUNCHER, "check", exercise, "--from", ".", "--device", device]
     by_hand = f"g++ -std=c++20 -O2 -I '{ROOT}/grader/sdk' main.cpp -lOpenCL && ./a.out"
     edit(folder / "host.cpp", host)
     edit(folder / "kernel.cl", kernel)
@@ -122,25 +131,28 @@ def measure(exercise: str, rounds: int, folder: Path) -> None:
         edit(folder / "host.cpp", host)
         seconds["host edit"].append(timed(check, folder)[1])
 
-    seconds["watch"] = watched(exercise, host, kernel, rounds)
+    seconds["watch"] = watched(exercise, device, host, kernel, rounds)
 
     yardstick = statistics.median(seconds["yardstick"])
     print(f"{exercise}: the yardstick is {yardstick:.2f} s; a check takes {peak >> 20} MiB")
-    for name, target in TARGETS.items():
+    for name, share in CPU_SHARES.items():
         middle = statistics.median(seconds[name])
-        verdict = "met" if middle <= target * yardstick else "MISSED"
+        limit = share * yardstick if device == "cpu" else GPU_SECONDS
+        target = share if device == "cpu" else f"{limit} s"
+        verdict = "met" if middle <= limit else "MISSED"
         print(f"  {name:<14}{middle:5.2f} s  {middle / yardstick:.2f} of it; {target}: {verdict}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ.update(CLTUTOR_WORKSPACE=f"{name}/work", POCL_CACHE_DIR=f"{name}/pocl")
         for exercise in CALLS:
-            measure(exercise, rounds, folder)
+            measure(exercise, options.device, options.rounds, folder)
         for command in ("list", "hint", "--help"):
             middle = statistics.median(timed([LAUNCHER, command], folder)[1] for _ in range(21))
             print(f"{command}: {1000 * middle:.0f} ms; 50: {'met' if middle < 0.05 else 'MISSED'}")
