@@ -77,6 +77,12 @@ Descriptor file_in_memory() {
   return Descriptor(memfd_create("cltutor", MFD_CLOEXEC));
 }
 
+Descriptor growing_file_in_memory() {
+  Descriptor file(memfd_create("cltutor", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0) return {};
+  return file;
+}
+
 std::array<Descriptor, 2> new_pipe() {
   std::array ends{-1, -1};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};

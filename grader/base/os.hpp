@@ -32,6 +32,8 @@ void take_pages(std::span<std::byte> mapping);
 
 // No child inherits these descriptors, unless it is given them. They are empty on a failure.
 Descriptor file_in_memory();
+/// Nobody can make this one shorter, which would crash another who has mapped it.
+Descriptor growing_file_in_memory();
 /// The end to read from, and the one to write to.
 std::array<Descriptor, 2> new_pipe();
 std::array<Descriptor, 2> new_socket_pair();

@@ -193,6 +193,9 @@ Process::~Process() {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
   guardian().forget(id_);
+  // A GPU's driver takes a while to let go, and other threads need not wait for that.
+  siginfo_t ended{};
+  waitid(P_PID, id_, &ended, WEXITED | WNOWAIT);
   const std::scoped_lock lock(children_mutex);
   waitpid(id_, nullptr, 0);
   children.erase(id_);

@@ -10,7 +10,7 @@ namespace cltutor {
 void in_slices(std::size_t count, std::size_t element_bytes,
                const std::function<void(std::size_t begin, std::size_t end)>& work);
 
-/// As `write_at` and `read_at`.
+/// As `write_at` and `read_at`, for a file from `os::growing_file_in_memory`.
 void write_in_slices(int descriptor, std::size_t offset, std::span<const std::byte> bytes);
 void read_in_slices(int descriptor, std::size_t offset, std::span<std::byte> bytes);
 

@@ -144,6 +144,7 @@ struct CheckCommand {
     const View view = subject.view(context);
     const std::set<Stage> asked = stages_named(stages);
     const Profile model = profile_named(profile);
+    const std::unique_ptr<Supervised> keeps_driver_awake = context.settle_device(subject.device);
     CheckOptions options = subject.options(context);
     options.stages = asked;
     options.profile = model;
@@ -248,8 +249,8 @@ struct Watch {
 
   int run(Context& context) const {
     context.fill(context.workspace());
-    context.check_options(
-        checking.subject.device);  // A missing device is no reason to wait for a save.
+    // A missing device is no reason to wait for a save.
+    context.settle_device(checking.subject.device);
     const bool is_chosen = !checking.subject.id.empty() || context.exercise_of_folder() != nullptr;
     const Exercise* exercise =
         is_chosen ? &context.exercise(checking.subject.id) : context.next_exercise();

@@ -151,8 +151,15 @@ const Exercise& Context::exercise(const std::string& id, const std::string& from
   return *next;
 }
 
+std::unique_ptr<Supervised> Context::settle_device(const std::string& selector) {
+  if (device_) return nullptr;
+  Listing listing = list_devices(kit_);
+  device_ = choose_device(listing.devices, selector);
+  return device_->device_class == DeviceClass::cpu ? nullptr : std::move(listing.lister);
+}
+
 CheckOptions Context::check_options(const std::string& device) {
-  if (!device_) device_ = choose_device(list_devices(kit_), device);
+  settle_device(device);
   return {.device = *device_, .on_step = [this](const std::string& step) { show_step(step); }};
 }
 

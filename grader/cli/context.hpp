@@ -58,6 +58,8 @@ class Context {
   /// Null when all are done.
   const Exercise* next_exercise();
 
+  /// Chooses the device, once. Whoever is about to use it should keep the `Listing::lister`.
+  std::unique_ptr<Supervised> settle_device(const std::string& selector);
   CheckOptions check_options(const std::string& device);
 
   /// For people. It goes to standard error where a file format has standard output.

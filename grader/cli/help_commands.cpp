@@ -52,7 +52,7 @@ std::string try_debugger(Context& /*context*/, const std::string& /*device*/) {
 
 struct Devices : Plain {
   static int run(Context& context) {
-    const std::vector<Device> all = list_devices(context.kit());
+    const std::vector<Device> all = list_devices(context.kit()).devices;
     const std::size_t chosen = choose_device(all, "").index;
     for (const Device& device : all) {
       context.say(fmt::format("{} {}{}\n    {}, {}, {}\n    {}, driver {}\n", device.index,

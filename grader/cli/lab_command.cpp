@@ -61,7 +61,7 @@ struct LabCommand {
       return passed;
     }
     const Kit& kit = context.kit();
-    const Device chosen = choose_device(list_devices(kit), device);
+    const Device chosen = choose_device(list_devices(kit).devices, device);
     context.show_step(fmt::format("measuring {} on {}", experiment.name, chosen.name));
     labs::Result result = labs::measure(kit, experiment.name, chosen);
     context.show_step("");

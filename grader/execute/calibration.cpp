@@ -60,6 +60,7 @@ Calibration::Calibration(Kit kit, Device device, std::function<void()> before_me
       probes_(read_probes(kit_.root / "kernels/probes.toml")) {}
 
 Prober& Calibration::prober() {
+  if (first_call_.valid()) first_call_.get();
   if (!prober_) prober_.emplace(kit_, probes_, device_);
   return *prober_;
 }
@@ -136,8 +137,14 @@ std::size_t Calibration::array_bytes() {
   return timed_array_bytes(device_, limits());
 }
 
-void Calibration::prepare_reference(const Shape& shape) {
-  if (shape.kind != Shape::Kind::linear && !shape.races_skeleton()) prober().launch();
+void Calibration::prepare_reference(const Shape& shape, const Variation& variation) {
+  if (shape.kind == Shape::Kind::linear || shape.races_skeleton() || prober_) return;
+  prober().launch();
+  // Its first call makes the arrays, which for a GPU takes longer than a round.
+  if (device_.device_class == DeviceClass::cpu) return;
+  first_call_ = std::async(std::launch::async, [this, elements = variation.elements] {
+    prober_->time(probes_.probe("copy_wide"), elements);
+  });
 }
 
 void Calibration::time_reference(const Shape& shape, const Variation& variation, double moved_bytes,

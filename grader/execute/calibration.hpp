@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,7 +49,7 @@ class Calibration {
   ShapeFigures try_shape(const Shape& shape, const Variation& variation);
 
   /// Starts the probes' process, if `time_reference` is going to need it.
-  void prepare_reference(const Shape& shape);
+  void prepare_reference(const Shape& shape, const Variation& variation);
   /// Fills in the reference times of one round.
   void time_reference(const Shape& shape, const Variation& variation, double moved_bytes,
                       Round& round);
@@ -70,6 +71,7 @@ class Calibration {
   std::function<void()> before_measuring_;
   ProbeSet probes_;
   std::optional<Prober> prober_;
+  std::future<void> first_call_;  ///< Of `prober_`, which is not to be used until it has ended.
   LoadWatch load_;
   bool saw_busy_machine_ = false;
 };

@@ -62,7 +62,9 @@ Evidence run_untimed_stages(Subject& subject, TimingAhead& timing) {
   std::atomic<bool> given_up = false;
   const auto simulate = [&] {
     Evidence own = run_simulated_stages(subject, setting, given_up);
-    if (is_right_and_safe(judge_safety(subject.exercise, own).findings)) timing.let_warm_up();
+    if (subject.options.is_awaited &&
+        is_right_and_safe(judge_safety(subject.exercise, own).findings))
+      timing.let_warm_up();
     return own;
   };
   std::future<Evidence> simulating;
@@ -153,8 +155,9 @@ void look_up_lines(const Subject& subject, const Standing& standing, Evidence& e
 }
 
 /// Makes the second runs that the first ones call for.
-void follow_up(Subject& subject, Evidence& evidence) {
+void follow_up(Subject& subject, Evidence& evidence, TimingAhead& timing) {
   std::optional<Standing> standing(std::in_place, subject.exercise, evidence);
+  if (!standing->is_right_and_safe()) timing.abandon();
   if (!subject.runner.empty()) look_up_lines(subject, *standing, evidence);
   rule_out_the_machine(subject, *standing);
   if (standing->may_be_miscompiled()) {
@@ -182,8 +185,7 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
     : state_(new State{{builder, exercise, submission, options}}) {
   auto& [subject, evidence, can_be_timed, standing_by, ahead] = *state_;
   evidence = run_untimed_stages(subject, ahead);
-  if (!Standing(exercise, evidence).is_right_and_safe()) ahead.abandon();
-  follow_up(subject, evidence);
+  follow_up(subject, evidence, ahead);
   if (Standing(exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);
   if (evidence.replays && options.stages.contains(Stage::timing) && evidence.device_lacks.empty() &&
@@ -191,7 +193,6 @@ Check::Check(const Builder& builder, const Exercise& exercise, const Submission&
     evidence.measured_seconds = measure_project(subject);
   can_be_timed = subject.wants(Stage::timing) && evidence.device_lacks.empty() &&
                  Standing(exercise, evidence).is_right_and_safe();
-  if (!can_be_timed) ahead.abandon();
 }
 
 Check::~Check() = default;
@@ -215,7 +216,7 @@ void Check::time() {
   if (!can_be_timed) return;
   evidence.timing = ahead.finish();
   if (!evidence.timing) evidence.timing = timing_stage(subject, std::move(standing_by));
-  if (evidence.timing->failed) follow_up(subject, evidence);
+  if (evidence.timing->failed) follow_up(subject, evidence, ahead);
   if (evidence.credits.empty() && Standing(subject.exercise, evidence).may_earn_credit())
     evidence.credits = credit_stage(subject, evidence);
 }

@@ -84,7 +84,7 @@ class TimingRun {
 
   /// A driver takes long to start, so the processes of the references do that side by side.
   void launch_reference(const Shape& shape) {
-    calibration_.prepare_reference(shape);
+    calibration_.prepare_reference(shape, variation_of(shape));
     if (!shape.races_skeleton() || skeleton_) return;
     const Submission untouched = read_submission(subject_.exercise.folder);
     CheckOptions options = subject_.options;
@@ -159,11 +159,14 @@ class TimingRun {
       const Shape& shape = each.shape;
       Round round{.small = shape.vary.empty() ? 0 : seconds_on(shape.clock, times[shape.vary]),
                   .large = seconds_on(shape.clock, times[""])};
-      calibration_.time_reference(shape, variation_of(shape), moved_bytes_, round);
-      if (shape.races_skeleton()) {
+      if (const std::optional<double> known = settled_baseline(shape, each.rounds, round.large)) {
+        round.reference_large = *known;
+      } else if (shape.races_skeleton()) {
         const std::optional<Returned> baseline = time_skeleton();
         if (!baseline) return false;
         round.reference_large = seconds_on(shape.clock, *baseline);
+      } else {
+        calibration_.time_reference(shape, variation_of(shape), moved_bytes_, round);
       }
       if (!counts) continue;
       each.rounds.push_back(round);

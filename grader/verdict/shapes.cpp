@@ -105,6 +105,17 @@ ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
   return verdict;
 }
 
+std::optional<double> settled_baseline(const Shape& shape, const std::vector<Round>& rounds,
+                                       double seconds) {
+  // Noise would have to make the baseline that long, and a hundred times longer, in every round.
+  constexpr double least_seconds = 0.05;
+  constexpr double least_margin = 100;
+  if (shape.kind != Shape::Kind::faster || rounds.size() < 2) return std::nullopt;
+  const double shortest = shortest_of(rounds).reference_large;
+  if (shortest < std::max(least_seconds, least_margin * shape.ratio * seconds)) return std::nullopt;
+  return shortest;
+}
+
 ShapeFigures judged(ShapeFigures figures) {
   const Shape& shape = figures.shape;
   figures.verdict = judge_shape(shape, figures.rounds, figures.was_disturbed);

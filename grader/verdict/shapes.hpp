@@ -46,6 +46,11 @@ struct ShapeVerdict {
 ShapeVerdict judge_shape(const Shape& shape, const std::vector<Round>& rounds,
                          bool machine_is_busy);
 
+/// A baseline of `faster` that is slow, and far slower than it has to be, need not be timed again.
+/// This is then its shortest time so far, for a round in which the submission took `seconds`.
+std::optional<double> settled_baseline(const Shape& shape, const std::vector<Round>& rounds,
+                                       double seconds);
+
 /// What a remark needs to put the claim, and a figure for it, into words.
 Figures figures_of(const Shape& shape, double figure = 0);
 

@@ -47,6 +47,22 @@ std::map<Decision, int> verdicts(const Shape& shape, const Round& truth, double 
 
 }  // namespace
 
+TEST_CASE("only a baseline that is far beyond doubt is spared further rounds") {
+  const auto after = [](std::initializer_list<double> baselines, double seconds,
+                        const Shape& shape = faster) {
+    std::vector<Round> rounds;
+    for (const double each : baselines) rounds.push_back({.large = 1e-4, .reference_large = each});
+    return settled_baseline(shape, rounds, seconds);
+  };
+  CHECK(after({0.3, 0.2}, 1e-4) == 0.2);
+  CHECK(after({0.2, 0.3, 0.2}, 0.0015) == 0.2);
+  CHECK_FALSE(after({0.2, 0.3, 0.2}, 0.0016));
+  CHECK_FALSE(after({0.2}, 1e-4));
+  CHECK_FALSE(after({0.2, 1e-4, 0.2}, 1e-4));
+  CHECK_FALSE(after({0.04, 0.04}, 1e-6));
+  CHECK_FALSE(after({0.3, 0.2}, 1e-4, near));
+}
+
 TEST_CASE("the interval of a median follows the binomial table") {
   const auto interval = [](std::size_t count) {
     std::vector<double> values(count);

@@ -30,4 +30,5 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   const std::vector<cl::Device> devices = runner::all_devices();
   for (std::size_t i = 0; i < devices.size(); ++i) tell_grader(runner::describe(devices[i], i));
   tell_grader(Ready{});
+  hear_grader();  // The drivers stay awake until it hangs up.
 }

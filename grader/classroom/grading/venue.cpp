@@ -105,7 +105,7 @@ Venue::Venue(const Kit& kit, const std::string& device_selector, const Paths& hi
              bool no_sandbox)
     : policy_{.confine_program = kit.parts / "cltutor-confine"},
       // NVIDIA's driver makes its nodes on first use, which it cannot do in a sandbox.
-      device_(choose_device(list_devices(kit), device_selector)) {
+      device_(choose_device(list_devices(kit).devices, device_selector)) {
   use(kit);
   if (no_sandbox) return;
   policy_.system = system_paths(kit);
@@ -208,7 +208,7 @@ void Venue::prove(const Exercise& exercise, WarmCompiler* compiler) const {
   if (compiler != nullptr)
     compiler->build({.folder = {}, .files = {{kernel_file, kernels}}}, sandbox);
   try {
-    const std::vector<Device> inside = list_devices(kit, &sandbox);
+    const std::vector<Device> inside = list_devices(kit, &sandbox).devices;
     const auto same = std::ranges::find(inside, device_.index, &Device::index);
     if (same == inside.end() || same->name != device_.name) throw Error("The device is not there.");
     write_file(probes.kernels = sandbox.new_folder() / "probes.cl", kernels);

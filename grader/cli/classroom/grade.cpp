@@ -172,7 +172,7 @@ struct GradeCommand {
     const Roster roster =
         settings.roster.empty() ? Roster{} : roster_of(read_roster_sheet(settings.roster));
     if (!settings.device.empty() && on != "slurm")
-      (void)choose_device(list_devices(context.kit()), settings.device);
+      (void)choose_device(list_devices(context.kit()).devices, settings.device);
     std::optional<Unpacker> unpacker(std::in_place, class_allowance);
     const ScratchFolder typed_answers;
     const bool is_sheet =

@@ -20,20 +20,20 @@ bool matches(const Device& device, const std::string& selector) {
 
 }  // namespace
 
-std::vector<Device> list_devices(const Kit& kit, const Sandbox* sandbox) {
+Listing list_devices(const Kit& kit, const Sandbox* sandbox) {
   Command command{.words = {kit.probe_program(), "devices"}, .environment = tracer_environment({})};
   const Cache::Lease cache = driver_cache_for(kit, "", sandbox);
   command.environment["POCL_CACHE_DIR"] = cache.folder;
-  Supervised lister(confined(command, sandbox), {.seconds = 60});
+  auto lister = std::make_unique<Supervised>(confined(command, sandbox), Limits{.seconds = 60});
   Outcome outcome;
-  if (!collect_trace(lister, outcome)) {
+  if (!collect_trace(*lister, outcome)) {
     throw Error("an OpenCL driver failed while listing its devices. Run `clinfo` to see which.\n{}",
-                excerpt(lister.output(), 10));
+                excerpt(lister->output(), 10));
   }
   std::vector<Device> devices = events_of<Device>(outcome.trace);
   // That simulator may be registered as a driver, but it is no device to time anything on.
   std::erase_if(devices, [](const Device& device) { return device.platform == "Oclgrind"; });
-  return devices;
+  return {std::move(devices), std::move(lister)};
 }
 
 std::string no_device_advice() {

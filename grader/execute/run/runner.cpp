@@ -97,7 +97,7 @@ Runner::Runner(Kit kit, RunnerOptions options, fs::path folder)
     : kit_(std::move(kit)),
       options_(std::move(options)),
       folder_(std::move(folder)),
-      exchange_(os::file_in_memory()) {
+      exchange_(os::growing_file_in_memory()) {
   if (!exchange_) throw Error("cannot make a file in memory: too many files are open");
   Setup& setup = options_.setup;
   const std::string kernels =
