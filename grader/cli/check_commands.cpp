@@ -4,6 +4,7 @@
 #include <chrono>
 #include <thread>
 
+#include "base/background.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
@@ -144,11 +145,16 @@ struct CheckCommand {
     const View view = subject.view(context);
     const std::set<Stage> asked = stages_named(stages);
     const Profile model = profile_named(profile);
+    // The compiler need not wait for the drivers to list their devices.
+    Background<Builder::Program> host([&, &builder = context.builder()](const std::stop_token&) {
+      return builder.runner(exercise, submission);
+    });
     const std::unique_ptr<Supervised> keeps_driver_awake = context.settle_device(subject.device);
     CheckOptions options = subject.options(context);
     options.stages = asked;
     options.profile = model;
     options.is_awaited = true;
+    options.host_program = [&] { return host.get(); };
     options.locates_commands = !showing.html.empty() || !json.empty();
     std::optional<Finding> shown;
     if (showing.is_for_people()) {

@@ -64,8 +64,10 @@ BuildEvidence build_stage(Subject& subject, const Evidence& setting, Builder::Fl
       std::async(std::launch::async, [&] { return subject.builder.checker(subject.exercise); });
   BuildEvidence build;
   try {
-    const Builder::Program program = subject.builder.runner(subject.exercise, subject.submission,
-                                                            flavour, subject.options.sandbox);
+    const Builder::Program program =
+        subject.options.host_program ? subject.options.host_program()
+                                     : subject.builder.runner(subject.exercise, subject.submission,
+                                                              flavour, subject.options.sandbox);
     subject.runner = program.file;
     build.warnings = program.warnings;
   } catch (const CompileFailure& failure) {

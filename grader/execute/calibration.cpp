@@ -60,7 +60,7 @@ Calibration::Calibration(Kit kit, Device device, std::function<void()> before_me
       probes_(read_probes(kit_.root / "kernels/probes.toml")) {}
 
 Prober& Calibration::prober() {
-  if (first_call_.valid()) first_call_.get();
+  if (first_call_) std::exchange(first_call_, std::nullopt)->get();
   if (!prober_) prober_.emplace(kit_, probes_, device_);
   return *prober_;
 }
@@ -142,7 +142,7 @@ void Calibration::prepare_reference(const Shape& shape, const Variation& variati
   prober().launch();
   // Its first call makes the arrays, which for a GPU takes longer than a round.
   if (device_.device_class == DeviceClass::cpu) return;
-  first_call_ = std::async(std::launch::async, [this, elements = variation.elements] {
+  first_call_.emplace([this, elements = variation.elements](const std::stop_token&) {
     prober_->time(probes_.probe("copy_wide"), elements);
   });
 }

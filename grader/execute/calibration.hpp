@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <functional>
-#include <future>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/background.hpp"
 #include "execute/run/prober.hpp"
 #include "verdict/report.hpp"
 
@@ -71,7 +71,7 @@ class Calibration {
   std::function<void()> before_measuring_;
   ProbeSet probes_;
   std::optional<Prober> prober_;
-  std::future<void> first_call_;  ///< Of `prober_`, which is not to be used until it has ended.
+  std::optional<Background<void>> first_call_;  ///< It has `prober_` to itself.
   LoadWatch load_;
   bool saw_busy_machine_ = false;
 };

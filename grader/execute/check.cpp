@@ -14,12 +14,18 @@ namespace cltutor {
 namespace {
 
 /// Works on a copy of the setting, since the device's evidence is gathered at the same time.
+/// `on_safe` is called once `safety` has nothing against the code.
 Evidence run_simulated_stages(const Subject& subject, Evidence own,
-                              const std::atomic<bool>& given_up) {
-  if (!own.simulator_problem.empty()) return own;
+                              const std::atomic<bool>& given_up,
+                              const std::function<void()>& on_safe) {
+  if (!own.simulator_problem.empty()) {
+    on_safe();
+    return own;
+  }
   if (subject.wants(Stage::safety)) own.safety = safety_stage(subject, own, given_up);
   const StageResult safety = judge_safety(subject.exercise, own);
   if (given_up || !Standing::runs_to_its_end(safety.findings)) return own;
+  if (is_right_and_safe(safety.findings)) on_safe();
   subject.tell_stage(Stage::safety, safety);
   if (!subject.wants(Stage::traffic)) return own;
   own.traffic = traffic_stage(subject);
@@ -60,17 +66,19 @@ Evidence run_untimed_stages(Subject& subject, TimingAhead& timing) {
   const Evidence setting = subject.setting();
   Evidence evidence = setting;
   std::atomic<bool> given_up = false;
+  const bool is_cpu = subject.options.device.device_class == DeviceClass::cpu;
   const auto simulate = [&] {
-    Evidence own = run_simulated_stages(subject, setting, given_up);
-    if (subject.options.is_awaited &&
-        is_right_and_safe(judge_safety(subject.exercise, own).findings))
-      timing.let_warm_up();
+    bool is_safe = false;
+    Evidence own = run_simulated_stages(subject, setting, given_up, [&] {
+      is_safe = true;
+      if (!is_cpu) timing.let_warm_up();  // It needs no core of the simulator's.
+    });
+    if (is_safe) timing.let_warm_up();
     return own;
   };
   std::future<Evidence> simulating;
   std::unique_ptr<Session> on_device;
   // A GPU's driver takes long to start. A CPU's takes long to build, which its cache then spares.
-  const bool is_cpu = subject.options.device.device_class == DeviceClass::cpu;
   evidence.build = build_stage(subject, setting, Builder::Flavour::plain, [&] {
     simulating = std::async(std::launch::async, simulate);
     if (!is_cpu) on_device = start_ahead(subject, timing);

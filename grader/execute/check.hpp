@@ -28,6 +28,8 @@ struct CheckOptions {
   bool kernel_is_built = false;  ///< It lies in the cache of the sandbox's driver.
   /// Somebody waits for this one check of their own code, so processes are kept or started ahead.
   bool is_awaited = false;
+  /// Waits for `Builder::runner`, if the caller has started that ahead.
+  std::function<Builder::Program()> host_program{};
   bool locates_commands = false;  ///< Finding the lines of a timeline takes a moment.
 };
 

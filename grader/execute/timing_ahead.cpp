@@ -18,7 +18,6 @@ void TimingAhead::wait_for(Leave leave, const std::stop_token& stop) {
 std::optional<TimingEvidence> TimingAhead::run(const Subject& subject,
                                                std::unique_ptr<Session> session,
                                                const std::stop_token& stop) {
-  interrupt_thread_on(stop);
   wait_for(Leave::warm_up, stop);
   bool was_alone = false;
   try {
@@ -35,19 +34,15 @@ std::optional<TimingEvidence> TimingAhead::run(const Subject& subject,
 }
 
 void TimingAhead::start(const Subject& subject, std::unique_ptr<Session> session) {
-  std::packaged_task<std::optional<TimingEvidence>(std::stop_token)> task(
-      [this, &subject, own = std::move(session)](const std::stop_token& stop) mutable {
-        return run(subject, std::move(own), stop);
-      });
-  evidence_ = task.get_future();
-  thread_ = std::jthread(std::move(task));
+  running_.emplace([this, &subject, own = std::move(session)](const std::stop_token& stop) mutable {
+    return run(subject, std::move(own), stop);
+  });
 }
 
 std::optional<TimingEvidence> TimingAhead::finish() {
-  if (!thread_.joinable()) return std::nullopt;
+  if (!running_) return std::nullopt;
   allow(Leave::measure);
-  thread_.join();
-  return evidence_.get();
+  return std::exchange(running_, std::nullopt)->get();
 }
 
 }  // namespace cltutor

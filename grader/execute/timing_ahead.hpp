@@ -1,10 +1,9 @@
 #pragma once
 
 #include <condition_variable>
-#include <future>
 #include <mutex>
-#include <thread>
 
+#include "base/background.hpp"
 #include "execute/subject.hpp"
 
 namespace cltutor {
@@ -15,11 +14,11 @@ class TimingAhead {
  public:
   /// The subject must outlive it. `session` is for `timed_on_device`.
   void start(const Subject& subject, std::unique_ptr<Session> session);
-  /// A core has come free, and the code looks right so far. Safe from any thread.
+  /// The code looks right so far, and there is room for it. Safe from any thread.
   void let_warm_up() { allow(Leave::warm_up); }
   /// Lets it measure, and waits. Nothing if it never started, or the others may have spoilt it.
   std::optional<TimingEvidence> finish();
-  void abandon() { thread_ = {}; }
+  void abandon() { running_.reset(); }
 
  private:
   enum class Leave { none, warm_up, measure };
@@ -32,8 +31,7 @@ class TimingAhead {
   std::mutex mutex_;
   std::condition_variable_any allowed_;
   Leave leave_ = Leave::none;
-  std::future<std::optional<TimingEvidence>> evidence_;
-  std::jthread thread_;
+  std::optional<Background<std::optional<TimingEvidence>>> running_;
 };
 
 }  // namespace cltutor

@@ -31,6 +31,11 @@ std::optional<Message> hear_grader() {
   return decode(line);
 }
 
+SharedFile& exchange_file() {
+  static SharedFile file(exchange_descriptor);
+  return file;
+}
+
 const Setup& child_setup() {
   // Never destroyed: a traced program may call OpenCL from its own static destructors.
   static const auto* setup = [] {

@@ -10,6 +10,7 @@
 #include "base/messages/plan.hpp"
 #include "base/messages/playground.hpp"
 #include "base/messages/trace.hpp"
+#include "base/shared_file.hpp"
 
 namespace cltutor {
 
@@ -46,6 +47,9 @@ void tell_grader(const Message& message);
 
 /// For children. Nothing once the grader has hung up.
 std::optional<Message> hear_grader();
+
+/// For children: the file that carries arguments and outputs.
+SharedFile& exchange_file();
 
 /// The setup that this process was started with.
 const Setup& child_setup();

@@ -273,7 +273,7 @@ void Trial::call(std::span<const Passed> arguments) {
   std::size_t offset = 0;
   for (const Passed& passed : arguments) {
     call.arguments.push_back(describe(passed, offset));
-    write_in_slices(exchange_descriptor, offset, passed.sent);
+    exchange_file().write(offset, passed.sent);
     offset += call.arguments.back().bytes;
     if (passed.received.empty()) continue;
     current_case().outputs.push_back({passed, {passed.sent.begin(), passed.sent.end()}});
@@ -284,7 +284,7 @@ void Trial::call(std::span<const Passed> arguments) {
   std::string& outputs = current_case().judged.output_digest;
   const Argument* argument = call.arguments.data();
   for (const Passed& passed : arguments) {
-    read_in_slices(exchange_descriptor, argument++->offset, passed.received);
+    exchange_file().read(argument++->offset, passed.received);
     if (current_case().given.mode == Mode::timed) continue;  // No two such runs are compared.
     outputs +=
         digest({reinterpret_cast<const char*>(passed.received.data()), passed.received.size()});

@@ -60,7 +60,7 @@ void poison(std::span<std::byte> pages, std::size_t begin, std::size_t end) {
 ArgumentMemory::ArgumentMemory(Argument argument)
     : argument_(std::move(argument)), pages_(mapping_for(argument_.bytes)) {
   const bool is_given = argument_.role != Argument::Role::out;
-  if (is_given) read_in_slices(exchange_descriptor, argument_.offset, bytes());
+  if (is_given) exchange_file().read(argument_.offset, bytes());
   poison(pages_, is_given ? argument_.bytes : 0, argument_.bytes + watched_bytes);
   if (__asan_poison_memory_region != nullptr) {
     __asan_poison_memory_region(&pages_[argument_.bytes], watched_bytes);
@@ -88,14 +88,14 @@ void ArgumentMemory::check() const {
   }
   if (argument_.role != Argument::Role::in) return;
   std::vector<std::byte> given(argument_.bytes);
-  read_at(exchange_descriptor, argument_.offset, given);
+  exchange_file().read(argument_.offset, given);
   if (given.empty() || std::memcmp(given.data(), pages_.data(), given.size()) == 0) return;
   tell_grader(Fault{
       .code = Code::wrong_result, .statement = {"host.changed_input"}, .buffer = argument_.name});
 }
 
 void ArgumentMemory::hand_back() const {
-  if (argument_.is_output()) write_in_slices(exchange_descriptor, argument_.offset, bytes());
+  if (argument_.is_output()) exchange_file().write(argument_.offset, bytes());
 }
 
 }  // namespace cltutor::runner
