@@ -23,7 +23,7 @@ constexpr int rounds = 9;
 constexpr double tie = 1.1;
 
 void measure(const Kit& kit, const ProbeSet& pairs) {
-  const Device device = choose_device(list_devices(kit), "gpu");
+  const Device device = choose_device(list_devices(kit).devices, "gpu");
   Prober prober(kit, pairs, device);
   fmt::print("# model-order measure, on {} with driver {}: median seconds before and after\n",
              device.name, device.driver);

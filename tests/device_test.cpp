@@ -13,7 +13,7 @@ TEST_CASE("where the device lacks what an exercise requires, the simulator gives
   const Builder builder(locate_kit());
   const Course course(builder.kit().root);
   const Exercise& exercise = course.find("image-sampler");
-  CheckOptions options{.device = choose_device(list_devices(builder.kit()), "cpu")};
+  CheckOptions options{.device = choose_device(list_devices(builder.kit()).devices, "cpu")};
   REQUIRE(std::erase(options.device.features, Feature::images) == 1);
   options.device.index = 99;  // Whatever touched the device would fail.
 
@@ -37,7 +37,7 @@ TEST_CASE("where the device lacks what an exercise requires, the simulator gives
 TEST_CASE("a kernel may use sub-groups only in an exercise that requires them", "[device]") {
   const Builder builder(locate_kit());
   Exercise exercise = Course(builder.kit().root).find("first-kernel");
-  CheckOptions options{.device = choose_device(list_devices(builder.kit()), "cpu")};
+  CheckOptions options{.device = choose_device(list_devices(builder.kit()).devices, "cpu")};
   std::erase(options.device.features, Feature::sub_groups);
   Submission submission = read_solution(exercise);
   std::string& kernel = submission.files[kernel_file];

@@ -13,9 +13,16 @@ class Error : public std::runtime_error {
  public:
   template <typename... Args>
   explicit Error(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(worded(format, fmt::make_format_args(args...))) {}
+      : std::runtime_error(worded(text_of(format), fmt::make_format_args(args...))) {}
 
  private:
+  static fmt::string_view text_of(const auto& format) {
+#if FMT_VERSION >= 100000
+    return format.get();
+#else
+    return format;
+#endif
+  }
   static std::string worded(fmt::string_view format, fmt::format_args arguments);
 };
 

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include <charconv>
-#include <chrono>
 #include <thread>
 
 #include "base/background.hpp"
@@ -219,7 +218,7 @@ std::string snapshot(const fs::path& folder, const Exercise& exercise) {
 void wait_for_save(const fs::path& folder, const Exercise& exercise, const std::string& checked) {
   // An editor may save in several steps, so wait until two looks agree.
   for (std::string before = checked;;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+    std::this_thread::sleep_for(save_look_interval);
     throw_if_interrupted();
     const std::string now = snapshot(folder, exercise);
     if (now != checked && now == before) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -10,6 +11,9 @@
 #include "course/progress.hpp"
 
 namespace cltutor {
+
+/// How often a watched folder is read. A save counts once two looks agree.
+inline constexpr std::chrono::milliseconds save_look_interval(15);
 
 /// The student's own copy of the exercises, one folder each, and their progress.
 class Workspace {

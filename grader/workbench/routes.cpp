@@ -96,11 +96,12 @@ const Exercise& Routes::exercise_in(const Json& asked) const {
 }
 
 OrderedJson Routes::call(const std::string& name, const Json& asked) {
-  static const std::map<std::string, Json (Routes::*)(const Json&)> longer{
-      {"hints", &Routes::hints},           {"solution", &Routes::solution},
-      {"experiment", &Routes::experiment}, {"footage", &Routes::footage},
-      {"questions", &Routes::questions},   {"mark", &Routes::mark}};
-  if (longer.contains(name)) return (this->*longer.at(name))(asked);
+  if (name == "hints") return hints(asked);
+  if (name == "solution") return solution(asked);
+  if (name == "experiment") return experiment(asked);
+  if (name == "footage") return footage(asked);
+  if (name == "questions") return questions(asked);
+  if (name == "mark") return mark(asked);
   if (name == "course") return course_json(setting_);
   if (name == "state") return checks_.state(exercise_in(asked), asked.at("since"));
   if (name == "save") return {{"conflicts", checks_.save(exercise_in(asked), edits_in(asked))}};

@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """`timing` warms up beside the other stages, which changes neither a verdict nor a measurement."""
 
+import os
 import shutil
 import unittest
 
@@ -16,6 +17,11 @@ PROLOGUE = """const bool is_timed = std::getenv("MALLOC_MMAP_THRESHOLD_") != nul
   std::ofstream(log, std::ios::app) << (is_timed ? 't' : 'u');
 """
 
+# It does its work only as long as the process that has listed the devices keeps the driver awake.
+WHILE_LISTER_LIVES = """std::string lister;
+  std::ifstream(log + std::string("-lister")) >> lister;
+  if (access(lister.c_str(), F_OK) != 0) return;"""
+
 # Lists the first device as a discrete GPU. All else is the real program's.
 PROBE = """#!/usr/bin/python3
 import json, os, socket, subprocess, sys
@@ -25,10 +31,12 @@ if sys.argv[1:] != ["devices"]:
 grader = os.fdopen(os.dup(3), "w", 1)
 ours, theirs = socket.socketpair()
 os.dup2(theirs.fileno(), 3)
-subprocess.run([real, "devices"], pass_fds=[3])
+lister = subprocess.Popen([real, "devices"], pass_fds=[3])
 kind, device = json.loads(ours.makefile().readline())
 device[1], device[4], device[8] = "Pretended GPU", 2, 0  # Name, class and cache.
+open(os.environ["CALLS"] + "-lister", "w").write(f"/proc/{lister.pid}/exe")
 print(json.dumps([kind, device]), "[6,[]]", sep="\\n", file=grader)
+lister.wait()
 """
 
 
@@ -66,6 +74,15 @@ class Ahead(User):
         calls = self.check("if (!is_timed) usleep(30000);")[1]
         self.assertLessEqual(calls.rstrip("t").count("t"), 2, calls)
         self.assertRegex(self.output, r"results +pass")
+        self.assertEqual(self.check(WHILE_LISTER_LIVES)[0], [])
+
+    def test_an_unknown_device_does_not_wait_for_the_compiler(self):
+        os.mkfifo(self.home / "endless.hpp")
+        self.environment.update(CALLS=str(self.home / "calls"))
+        self.write(below("mine", doing("", (self.home / "endless.hpp",))))
+        check = self.start("check", "vector-add", "--from", "mine", "--device", "nothing")
+        self.assertIn("no device matches `nothing`", check.communicate(timeout=60)[0])
+        eventually(lambda: not processes_with(f"CALLS={self.home}"), 60)
 
     def test_what_goes_wrong_only_in_the_warm_up_counts(self):
         for fault, code in (("return;", "wrong-result"), ("std::abort();", "crash")):

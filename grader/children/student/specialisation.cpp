@@ -1,7 +1,6 @@
 #include "children/student/specialisation.hpp"
 
 #include <cstdlib>
-#include <utility>
 
 #include "base/messages/message.hpp"
 
@@ -10,7 +9,6 @@ namespace {
 
 bool some_size_was_given = false;
 bool some_size_was_left_open = false;
-bool shares_one_kernel = false;
 
 }  // namespace
 
@@ -20,10 +18,9 @@ void note_group_size(bool is_given) {
 
 void choose_specialisation(Mode mode) {
   // The second try of a kernel that failed must rule out this way of compiling too.
-  const bool shares = mode == Mode::plain && some_size_was_left_open && !some_size_was_given &&
-                      !child_setup().unoptimised;
-  if (std::exchange(shares_one_kernel, shares) == shares) return;
-  setenv("POCL_WORK_GROUP_SPECIALIZATION", shares ? "0" : "1", 1);
+  if (mode == Mode::plain && some_size_was_left_open && !some_size_was_given &&
+      !child_setup().unoptimised)
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1);
 }
 
 }  // namespace cltutor::tracer

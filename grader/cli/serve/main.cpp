@@ -76,7 +76,7 @@ struct Serve {
                  [&](const workbench::Request& request) { return routes.answer(request); });
     while (!is_stopping) {
       routes.look_for_saves();
-      std::this_thread::sleep_for(std::chrono::milliseconds(40));
+      std::this_thread::sleep_for(save_look_interval);
     }
     routes.close();
     server.stop();
