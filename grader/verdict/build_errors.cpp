@@ -190,8 +190,8 @@ Finding judge_host_failure(const BuildEvidence& build, const Exercise& exercise)
     const bool about_function =
         contains(each.text, exercise.function_name() + "(") &&
         (contains(each.text, "ambiguating") || contains(each.text, "'static'"));
-    finding.advice = about_function ? Remarks{{"build.as_the_task"}}
-                                    : in_plain_words(each.text, sayings_of_host);
+    finding.advice = {{"build.as_the_task"}};
+    if (!about_function) finding.advice = in_plain_words(each.text, sayings_of_host);
     for (Remark& remark : finding.advice) remark.figures = {{"function", exercise.function}};
   }
   if (!finding.account.empty()) return finding;
